@@ -1,0 +1,94 @@
+# How hits are ordered. docs/ranking.md says how these numbers combine.
+ranking:
+  # Each signal runs from 0 to 1. Their weighted sum is scaled to give an importance from 0 to 1.
+  importance:
+    package_rank: 3
+    entry_rank: 1.5
+    reexports: 1.5
+    preferred_module: 1.5
+    preferred_package: 1.5
+    internal: -2.5
+    deprecated: -2.5
+    undocumented: -0.4
+    long_name: -1
+    member: -0.3
+    container: -1
+
+  # The first pattern that fits a module counts.
+  preferred_modules:
+    Prelude: 1
+    Data.List: 0.8
+    Data.Maybe: 0.8
+    Control.Monad: 0.8
+    Data.Map: 0.8
+    Data.Text: 0.8
+    Data.{Char,Either,Foldable,Function,Functor,Traversable,Tuple,Bifunctor,Ord,IORef}: 0.6
+    Data.{Set,ByteString,Vector,Time,Aeson,Text.IO,Text.Encoding}: 0.6
+    Control.{Applicative,Exception,Concurrent,Concurrent.STM,Concurrent.Async,Monad.ST}: 0.6
+    Control.Monad.{State,Reader,Writer,Except,IO.Class}: 0.6
+    System.{IO,Environment,Exit,Directory,FilePath,Process}: 0.6
+    Text.{Read,Printf}: 0.5
+    Data.Map.Strict: 0.5
+    GHC.{Generics,TypeLits,Stack,Records}: 0.1
+
+  preferred_packages:
+    base: 1
+    "{containers,text,bytestring,mtl,transformers,directory,filepath,time,stm,process}": 0.8
+    "{vector,aeson,unordered-containers,async,random,array,deepseq,hashable,lens}": 0.6
+
+  # Unless they are preferred.
+  internal_modules:
+    - "*.{Internal,Internals,Private,Compat}"
+    - "*.{Internal,Internals,Private,Compat}.*"
+    - "GHC.*"
+
+  # Qualifiers that are no part of a module's name, nor its initials.
+  aliases:
+    S: Data.Set
+    LBS: Data.ByteString.Lazy
+    LB: Data.ByteString.Lazy
+    LT: Data.Text.Lazy
+    BS8: Data.ByteString.Char8
+    B8: Data.ByteString.Char8
+    C8: Data.ByteString.Char8
+    VU: Data.Vector.Unboxed
+
+  words:
+    # The most important entry scores this many times the least important.
+    importance_range: 4
+    # Factors on a context's weight.
+    exact_name: 10
+    prefix: 0.5
+    prose_prefix: 0.15
+    other_case: 0.25
+    other_case_typed_lower: 0.88
+    looser_qualifier: 0.3
+    each_typo: 0.4
+    # With several words, a context counts as its weight to this power.
+    sentence_exponent: 0.1
+    sentence_importance: 1.5
+    other_contexts: 0.3
+    all_in_name: 0.6
+    all_words: 0.3
+    in_order: 0.3
+
+  # Costs of a type match. The lowest sum wins.
+  types:
+    unimportance: 16
+    synonym: 0.5
+    reordered: 1
+    general: 1.2
+    compound: 0.5
+    merged: 1
+    unrelated: 3
+    specific: 6
+    wrapped: 3.5
+    unwrapped: 5
+    absorbed: 5
+    extra_argument: 4.5
+    open_argument: 0.8
+    instance: 0.1
+    constraint: 1
+    weaker_constraint: 1
+    unused_constraint: 2.5
+    unverified: 4

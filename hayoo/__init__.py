@@ -1,0 +1,48 @@
+"""hayoo: a search appliance for API documentation.
+
+hayoo.build(["docs/"], "index/")
+for hit in hayoo.open("index/").search("(a -> b) -> [a] -> [b]"):
+    print(hit.module, hit.name)
+"""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable
+from typing import TYPE_CHECKING
+
+from hayoo.errors import HayooError, QueryError
+
+if TYPE_CHECKING:
+    from hayoo.index.state import Summary
+    from hayoo.search.engine import Index
+
+__version__ = "0.1.0"
+__all__ = ["HayooError", "QueryError", "build", "open"]
+
+StrPath = str | os.PathLike[str]
+
+
+def build(
+    sources: StrPath | Iterable[StrPath],
+    index: StrPath,
+    *,
+    base_url: str | None = None,
+    config: StrPath | None = None,
+    jobs: int | None = None,
+) -> Summary:
+    """Add these sources to the index, or refresh them. Its other sources stay."""
+    # Imported here, so that searching does not pay for lxml and NumPy.
+    from hayoo.index.build import Request, build_index
+
+    listed = [sources] if isinstance(sources, str | os.PathLike) else sources
+    config_path = os.fspath(config) if config else None
+    request = Request([os.fspath(source) for source in listed], base_url, config_path, jobs)
+    return build_index(os.fspath(index), request)
+
+
+def open(index: StrPath) -> Index:
+    """Open an index for searching. It follows later builds by itself."""
+    from hayoo.search.engine import Index
+
+    return Index(os.fspath(index))

@@ -1,0 +1,122 @@
+"""`hayoo-hoogle`: Hoogle's flags and output, for the editors that call it."""
+
+import argparse
+import json
+import os
+import sys
+from collections.abc import Sequence
+
+from hayoo import __version__, limits
+from hayoo.cli.main import guarded, protect_query_word, whole_number
+from hayoo.cli.searching import printable
+from hayoo.errors import HayooError
+from hayoo.index.store import MANIFEST, default_index
+from hayoo.search import hoogle
+from hayoo.search.engine import Index, snapshot_of
+from hayoo.search.hits import Hit
+
+_DEFAULT_COUNT = 10
+# Hoogle's JSON has no default limit, but no client reads further than this.
+_DEFAULT_JSON_COUNT = 500
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    words = list(sys.argv[1:] if arguments is None else arguments)
+    if words[:1] == ["server"]:
+        options = _server_parser().parse_args(words[1:])
+        return guarded(lambda: _serve(options))
+    if words[:1] == ["generate"] and all(word.startswith("-") for word in words[1:]):
+        return guarded(_refuse_to_generate)
+    words = words[1:] if words[:1] == ["search"] and len(words) > 1 else words
+    options = _search_parser().parse_intermixed_args(
+        [protect_query_word(w, "nicqvldV?h") for w in words]
+    )
+    return guarded(lambda: _search(options))
+
+
+def _common_parser(usage: str) -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(usage=f"%(prog)s {usage}", add_help=False)
+    add = parser.add_argument
+    add("-h", "-?", "--help", action="help")
+    add("-V", "--version", action="version", version=f"Hoogle 5.0.18 (hayoo {__version__})")
+    add("--numeric-version", action="version", version="5.0.18")
+    add("-d", "--database", "--index", metavar="DIR", help="a hayoo index (default: $HAYOO_INDEX)")
+    add("-q", "--quiet", action="store_true", help="leave out the closing line")
+    add("-v", "--verbose", "--haskell", action="store_true", help="accepted, with no effect")
+    return parser
+
+
+def _search_parser() -> argparse.ArgumentParser:
+    parser = _common_parser("[search] [FLAGS] QUERY | server [FLAGS]")
+    add = parser.add_argument
+    add("query", nargs="*")
+    add("-n", "--count", type=int, metavar="N")
+    add("--json", action="store_true", help="print one array")
+    add("--jsonl", action="store_true", help="print one object a line")
+    add("-i", "--info", action="store_true", help="print the docs of the first hit")
+    add("-l", "--link", action="store_true", help="print each hit's URL")
+    add("--numbers", action="store_true", help="number the hits")
+    add("-c", "--color", "--colour", action="store_true", help="accepted, with no effect")
+    return parser
+
+
+def _server_parser() -> argparse.ArgumentParser:
+    parser = _common_parser("server [FLAGS]")
+    add = parser.add_argument
+    add("-p", "--port", type=whole_number(0, 65535), default=8080)
+    add("--host", default="127.0.0.1")
+    add("--local", "--links", action="store_true", help="accepted: local docs always open")
+    return parser
+
+
+def _index(options: argparse.Namespace) -> str:
+    """An editor may be set up to name its own `.hoo` file, which is no index of ours."""
+    named: str = options.database or ""
+    is_hoogles = named.endswith(".hoo") and not os.path.exists(os.path.join(named, MANIFEST))
+    return default_index() if not named or is_hoogles else named
+
+
+def _refuse_to_generate() -> None:
+    raise HayooError("Build the index with: hayoo index SOURCE")
+
+
+def _serve(options: argparse.Namespace) -> None:
+    from hayoo.cli.serving import run_server
+    from hayoo.web.settings import Settings
+
+    host = "0.0.0.0" if options.host == "*" else options.host
+    run_server(Settings(os.path.abspath(_index(options))), host, options.port, workers=1)
+
+
+def _search(options: argparse.Namespace) -> None:
+    is_json = options.json or options.jsonl
+    count = options.count
+    if count is None:
+        count = _DEFAULT_JSON_COUNT if is_json else _DEFAULT_COUNT
+    count = 1 if options.info else min(max(count, 0), limits.RESULT_WINDOW)
+    text = " ".join(word.strip() for word in options.query)
+    hits = hoogle.search(snapshot_of(Index(_index(options))), text, 0, count + 1, None)
+    shown = hits[:count]
+    if not hits:
+        print("No results found")
+    elif options.info:
+        print(_info(hits[0]))
+    elif options.json:
+        print(json.dumps([hoogle.row(hit, False, True) for hit in shown], separators=(",", ":")))
+    else:
+        for number, hit in enumerate(shown, 1):
+            if options.jsonl:
+                print(json.dumps(hoogle.row(hit, False, True), separators=(",", ":")))
+            else:
+                prefix = f"{number}) " * options.numbers
+                module = f"{hit.module} " * (hit.kind not in ("module", "package"))
+                print(
+                    printable(f"{prefix}{module}{hit.declaration}{f' -- {hit.url}' * options.link}")
+                )
+        if len(hits) > count and not options.quiet:
+            print(f"-- plus more results not shown, pass --count={count + 10} to see more")
+
+
+def _info(hit: Hit) -> str:
+    home = {"package": "", "module": hit.package}.get(hit.kind, f"{hit.package} {hit.module}")
+    return printable("\n".join(filter(None, [hit.declaration, home, hoogle.plain_docs(hit.doc)])))

@@ -1,0 +1,35 @@
+"""`hayoo inspect`: one page after each step of its chain."""
+
+from argparse import Namespace
+from pathlib import Path
+
+import msgspec
+from lxml import etree
+
+from hayoo.cli.searching import printable
+from hayoo.errors import HayooError, PageError
+from hayoo.extract.chain import recognise
+from hayoo.extract.trees import Element
+from hayoo.index.config import read_config, resolve_config
+from hayoo.index.parts import read_page
+
+
+def inspect(options: Namespace) -> None:
+    config = resolve_config(read_config(Path(options.config)) if options.config else {})
+    path = Path(options.page)
+    try:
+        content = read_page(path, path.stat().st_size)
+        chain = recognise(content, config.chains)
+        print(f"Chain: {chain.name}")
+        extract = chain.extract(content, _show_tree)
+    except PageError as error:
+        raise HayooError(f"{path}: {error}.") from error
+    print(f"\n== {len(extract.entries)} entries, {len(extract.instances)} instances")
+    for entry in extract.entries:
+        filled = {key: value for key, value in msgspec.structs.asdict(entry).items() if value}
+        print(printable(msgspec.json.encode(filled).decode()))
+
+
+def _show_tree(step: str, tree: Element) -> None:
+    print(f"\n== after: {step}")
+    print(printable(etree.tostring(tree, encoding="unicode", pretty_print=True)))

@@ -1,0 +1,117 @@
+"""The `hayoo` command. Each subcommand imports what it needs, so that searching starts quickly."""
+
+import argparse
+import os
+import re
+import sys
+from collections.abc import Callable, Sequence
+from importlib import import_module
+
+from hayoo import __version__
+from hayoo.errors import HayooError, QueryError
+from hayoo.index.store import default_index
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    words = list(sys.argv[1:] if arguments is None else arguments)
+    if words[:1] == ["search"]:
+        words = [protect_query_word(word, "h") for word in words]
+    options = _parser().parse_args(words)
+    module, _, function = options.run.partition(":")
+    return guarded(lambda: getattr(import_module(f"hayoo.cli.{module}"), function)(options))
+
+
+def protect_query_word(word: str, short_flags: str) -> str:
+    """argparse takes `-lens` and `->` for flags, unless they hold a space."""
+    is_flag = re.match(rf"--[a-z]|--$|-[{short_flags}]+\d*$|-[{short_flags}]=", word)
+    return f" {word}" if word.startswith("-") and not is_flag else word
+
+
+def guarded(command: Callable[[], object]) -> int:
+    """Run a command, and turn its failure into a message and an exit code."""
+    try:
+        command()
+        sys.stdout.flush()
+    except HayooError as error:
+        print(f"hayoo: {error}", file=sys.stderr)
+        return 2 if isinstance(error, QueryError) else 1
+    except BrokenPipeError:
+        # The reader, such as `head`, has had enough. This stops Python from flushing at exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    except OSError as error:
+        print(f"hayoo: {error}", file=sys.stderr)
+        return 1
+    except KeyboardInterrupt:
+        print("hayoo: interrupted", file=sys.stderr)
+        return 130
+    return 0
+
+
+def whole_number(least: int, most: int) -> Callable[[str], int]:
+    def read(text: str) -> int:
+        if not re.fullmatch(r"\s*[0-9]{1,9}\s*", text) or not least <= int(text) <= most:
+            raise argparse.ArgumentTypeError(f"give a whole number from {least} to {most}")
+        return int(text)
+
+    return read
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(prog="hayoo", description="Search API documentation.")
+    parser.add_argument("--version", action="version", version=f"hayoo {__version__}")
+    commands = parser.add_subparsers(required=True, metavar="COMMAND")
+
+    def command(
+        name: str, run: str, summary: str, uses_index: bool = True, under: object = None
+    ) -> argparse.ArgumentParser:
+        group = under if isinstance(under, argparse._SubParsersAction) else commands
+        child: argparse.ArgumentParser = group.add_parser(name, help=summary, description=summary)
+        child.set_defaults(run=run)
+        if uses_index:
+            about = "the index folder (default: $HAYOO_INDEX, or else %(default)s)"
+            child.add_argument("--index", metavar="DIR", default=default_index(), help=about)
+        return child
+
+    add = command("index", "indexing:index", "add or refresh sources; others stay").add_argument
+    add(
+        "sources", nargs="*", metavar="SOURCE", help="a folder of docs (default: all known sources)"
+    )
+    add("--base-url", metavar="URL", help="where these sources are published")
+    add("--config", metavar="FILE", help="YAML with contexts, transforms or ranking")
+    add("--jobs", metavar="N", type=whole_number(1, 1024), help="processes (default: all cores)")
+
+    add = command("search", "searching:search", "search by name, type or words").add_argument
+    add("query", nargs="+", metavar="QUERY")
+    add("--count", metavar="N", type=whole_number(0, 500), default=20, help="hits (default: 20)")
+    add("--json", action="store_true", help="print what /api/search returns")
+    add("--explain", action="store_true", help="break down each score")
+
+    serve = command("serve", "serving:serve", "run the query server")
+    serve.add_argument("--host", default="127.0.0.1", help="(default: %(default)s)")
+    serve.add_argument("--port", metavar="N", type=whole_number(0, 65535), default=8080)
+    serve.add_argument("--workers", metavar="N", type=whole_number(1, 256), help="processes")
+    _add_web_options(serve)
+
+    command("export", "searching:export", "print every entry as JSON Lines")
+
+    add = command("inspect", "inspecting:inspect", "show each step on a page", False).add_argument
+    add("page", metavar="PAGE")
+    add("--config", metavar="FILE", help="YAML with transforms of your own")
+
+    cgi = commands.add_parser("cgi", help="set up the CGI client").add_subparsers(
+        required=True, metavar="install"
+    )
+    install = command("install", "serving:install_cgi", "write DIR/hayoo.cgi", under=cgi)
+    install.add_argument("folder", metavar="DIR")
+    mode = install.add_mutually_exclusive_group()
+    about = "the query server (default: %(default)s)"
+    mode.add_argument("--server", metavar="URL", default="http://127.0.0.1:8080", help=about)
+    mode.add_argument("--direct", action="store_true", help="open the index, with no server")
+    _add_web_options(install)
+    return parser
+
+
+def _add_web_options(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    about = "let pages from this origin, or * for any, call the API"
+    add("--allow-origin", metavar="ORIGIN", action="append", default=[], help=about)

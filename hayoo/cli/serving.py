@@ -1,0 +1,110 @@
+"""`hayoo serve` and `hayoo cgi install`."""
+
+import os
+import re
+import runpy
+import socket
+import sys
+from argparse import Namespace
+from pathlib import Path
+from typing import Any
+from urllib.parse import urlsplit
+
+from hayoo.errors import HayooError
+from hayoo.index.generation import open_generation
+from hayoo.resources import data_folder
+from hayoo.web.settings import Settings
+
+_SYSTEM_PYTHON = "/usr/bin/python3"
+
+
+def web_settings(options: Namespace) -> Settings:
+    return Settings(os.path.abspath(options.index), tuple(options.allow_origin)).checked()
+
+
+def serve(options: Namespace) -> None:
+    run_server(web_settings(options), options.host, options.port, options.workers)
+
+
+def run_server(settings: Settings, host: str, port: int, workers: int | None) -> None:
+    from gunicorn.app.base import BaseApplication
+
+    from hayoo.web.app import create_app
+
+    open_generation(settings.index_path)
+    # Binding here gives a clear error at once, where gunicorn would retry for seconds.
+    try:
+        family = socket.AF_INET6 if ":" in host else socket.AF_INET
+        listener = socket.create_server((host.strip("[]"), port), family=family)
+    except OSError as error:
+        raise HayooError(
+            f"Cannot listen on {host} port {port}: {error.strerror}. Try --port."
+        ) from error
+    address = f"[{host.strip('[]')}]" if ":" in host else host
+    print(f"Serving on http://{address}:{listener.getsockname()[1]}/", file=sys.stderr, flush=True)
+    chosen = runpy.run_path(str(data_folder("server") / "gunicorn.conf.py"))
+    chosen |= {"bind": f"fd://{listener.detach()}", "workers": workers or chosen["workers"]}
+
+    class Server(BaseApplication):  # type: ignore[misc]
+        def load_config(self) -> None:
+            for name in chosen.keys() & self.cfg.settings.keys():
+                self.cfg.set(name, chosen[name])
+
+        def load(self) -> Any:
+            return create_app(settings)
+
+    Server().run()
+
+
+def install_cgi(options: Namespace) -> None:
+    settings = web_settings(options)
+    if options.direct:
+        open_generation(settings.index_path)
+        home = str(Path(__file__).resolve().parents[2])
+        values: dict[str, object] = {"PACKAGE_HOME": home, "SETTINGS": settings._asdict()}
+        script = _filled("direct.cgi", sys.executable, "-I", values)
+    elif settings != Settings(settings.index_path):
+        raise HayooError("Give the page's options to `hayoo serve`: this script only relays to it.")
+    else:
+        # The web server's user can seldom reach a Python in someone's home folder.
+        python = (
+            _SYSTEM_PYTHON if os.path.exists(_SYSTEM_PYTHON) else os.path.realpath(sys.executable)
+        )
+        script = _filled("hayoo.cgi", python, "-IS", _server_values(options.server))
+    target = Path(options.folder) / "hayoo.cgi"
+    target.parent.mkdir(parents=True, exist_ok=True)
+    temporary = target.with_suffix(".tmp")
+    temporary.write_text(script, encoding="utf-8")
+    temporary.chmod(0o755)
+    temporary.replace(target)
+    print(f"Wrote {target}", file=sys.stderr)
+
+
+def _server_values(url: str) -> dict[str, object]:
+    url = url.strip()
+    try:
+        parts = urlsplit(url)
+        port = parts.port or (443 if parts.scheme == "https" else 80)
+    except ValueError:
+        parts, port = urlsplit(""), 0
+    is_plain = re.fullmatch(r"[!-~]+", url) and not parts.username and not parts.query
+    if parts.scheme not in ("http", "https") or not parts.hostname or not is_plain:
+        raise HayooError(f"'{url}' is no server URL. Give one like http://127.0.0.1:8080.")
+    return {
+        "HOST": parts.hostname,
+        "PORT": port,
+        "TLS": parts.scheme == "https",
+        "PATH": parts.path.rstrip("/"),
+    }
+
+
+def _filled(template: str, python: str, flags: str, values: dict[str, object]) -> str:
+    """Return a script with its first line and its `NAME = value` lines replaced."""
+    if re.search(r"\s", python):
+        raise HayooError(f"A script's first line cannot name '{python}', which holds a space.")
+    lines = (data_folder("cgi") / template).read_text(encoding="utf-8").splitlines()
+    lines[0] = f"#!{python} {flags}"
+    for number, line in enumerate(lines):
+        if (found := re.match(r"([A-Z_]+)(?::.*)? = ", line)) and found[1] in values:
+            lines[number] = f"{found[0]}{values[found[1]]!r}"
+    return "\n".join(lines) + "\n"

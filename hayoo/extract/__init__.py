@@ -1,0 +1,1 @@
+"""Turns a page into entries, through a chain of tree transforms."""

@@ -1,0 +1,159 @@
+"""A chain: how to recognise one generator's pages, and the steps that split them."""
+
+import re
+from collections.abc import Callable, Iterable, Sequence
+from fnmatch import translate
+from typing import Any, Literal
+
+from lxml import etree
+
+from hayoo.errors import PageError
+from hayoo.extract import steps
+from hayoo.extract.entries import Extract, read_entry, read_instance
+from hayoo.extract.haddock.rows import JoinSignature
+from hayoo.extract.haddock.split import SplitHaddock
+from hayoo.extract.haddock.tex import PlainMath
+from hayoo.extract.trees import Element, evaluate, plain_text, xpath
+from hayoo.yamlfile import Settings, check_xpath
+
+AnyStep = (
+    steps.Page
+    | steps.Drop
+    | steps.Unwrap
+    | steps.Rename
+    | steps.Lift
+    | steps.Flatten
+    | steps.Group
+    | JoinSignature
+    | PlainMath
+    | SplitHaddock
+)
+Observer = Callable[[str, Element], None]
+
+# Recognisers see only this much, so that a page is parsed whole just once.
+_OPENING_BYTES = 8192
+_CONTROLS = bytes({*range(32)} - {*b"\t\n\r"})
+
+
+class Cut(Settings, frozen=True):
+    """A stretch of bytes that need not be parsed, both ends included."""
+
+    start: str
+    end: str
+
+    def __post_init__(self) -> None:
+        if not self.start or not self.end:
+            raise ValueError("give both 'start' and 'end' some text.")
+
+    def apply(self, content: bytes) -> bytes:
+        start, end = self.start.encode(), self.end.encode()
+        kept, position = [], 0
+        while (found := content.find(start, position)) >= 0:
+            if (stop := content.find(end, found + len(start))) < 0:
+                break
+            kept.append(content[position:found])
+            position = stop + len(end)
+        return b"".join([*kept, content[position:]])
+
+
+class Chain(Settings, frozen=True):
+    name: str
+    language: str
+    recognise: str
+    steps: list[AnyStep]
+    parser: Literal["lxml", "html5lib"] = "lxml"
+    # Paths that are never read.
+    skip: list[str] = []
+    cut: list[Cut] = []
+    # Each definition on a page. If there are some and no entry comes out, a step is at fault.
+    definitions: str | None = None
+    fields: dict[str, str] = {}
+
+    def __post_init__(self) -> None:
+        check_xpath(self.recognise, self.definitions, *self.fields.values())
+
+    def extract(self, content: bytes, observe: Observer | None = None) -> Extract:
+        if b"</html" not in content[-4096:].lower():
+            raise PageError("truncated page", "it does not end with </html>")
+        for cut in self.cut:
+            content = cut.apply(content)
+        tree = _parse(content, self.parser)
+        has_definitions = bool(self.definitions and xpath(self.definitions)(tree))
+        whole_page = {name: evaluate(tree, x) for name, x in self.fields.items() if x[:1] == "/"}
+        if observe:
+            observe("parse", tree)
+        for step in self.steps:
+            had_content = len(tree) > 0
+            try:
+                tree = step.apply(tree)
+            except (etree.Error, ValueError, AttributeError, TypeError) as error:
+                raise self._failure(step, f"failed ({error})") from error
+            if observe:
+                observe(step.label, tree)
+            if had_content and not len(tree) and has_definitions:
+                raise self._failure(step, "left the tree empty")
+        if has_definitions and tree.find("entry[@anchor]") is None:
+            raise self._failure(self.steps[-1], "gave no entry for the page's definitions")
+        return self._read(tree, whole_page)
+
+    def _failure(self, step: AnyStep, what: str) -> PageError:
+        return PageError(f"step '{step.label}' of {self.name} went wrong", f"it {what}")
+
+    def _read(self, page: Element, whole_page: dict[str, str]) -> Extract:
+        entries = []
+        for element in page.iterchildren("entry"):
+            values = (
+                (name, whole_page[name] if name in whole_page else evaluate(element, path))
+                for name, path in self.fields.items()
+            )
+            entries.append(read_entry(element, {name: text for name, text in values if text}))
+        return Extract(
+            language=self.language,
+            package=page.get("package", ""),
+            module=page.get("module", ""),
+            entries=entries,
+            instances=[read_instance(element) for element in page.iterchildren("instance")],
+            reexports=[(plain_text(e), e.get("href", "")) for e in page.iterchildren("reexport")],
+        )
+
+
+def recognise(content: bytes, chains: Sequence[Chain]) -> Chain:
+    """Return the first chain that knows this page."""
+    opening = content[:_OPENING_BYTES]
+    if not opening.strip():
+        raise PageError("empty page")
+    if b"\0" in opening:
+        raise PageError("binary page", "it is not text in UTF-8")
+    tree = etree.fromstring(opening, _html_parser())
+    for chain in chains:
+        if tree is not None and xpath(chain.recognise)(tree):
+            return chain
+    raise PageError("unrecognised page")
+
+
+def noise_test(chains: Iterable[Chain]) -> Callable[[str], bool]:
+    """Return a test for the paths that some chain skips. `*` stops at a slash."""
+    globs = [translate(glob) for chain in chains for glob in chain.skip]
+    pattern = re.compile("(?:^|/)(?:{})".format("|".join(globs).replace(".*", "[^/]*") or "(?!)"))
+    return lambda path: pattern.search(path) is not None
+
+
+def _html_parser() -> "etree.HTMLParser[Element]":
+    return etree.HTMLParser(
+        encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True, collect_ids=False
+    )
+
+
+def _parse(content: bytes, parser: str) -> Element:
+    # XML trees cannot hold control characters.
+    content = content.translate(None, _CONTROLS)
+    tree: Element
+    if parser == "lxml":
+        tree = etree.fromstring(content, _html_parser())
+    else:
+        import html5lib
+
+        document: Any = html5lib.parse(content, "lxml", namespaceHTMLElements=False)
+        tree = document.getroot()
+        etree.strip_tags(tree, etree.Comment)
+    return tree

@@ -1,0 +1,1 @@
+"""The steps that Haddock needs beyond what XPath can say."""

@@ -1,0 +1,1 @@
+"""Builds generations of an index, and reads them."""

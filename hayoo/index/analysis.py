@@ -1,0 +1,106 @@
+"""Cuts text into terms, the same way for entries and for queries."""
+
+import re
+import unicodedata
+from collections.abc import Callable, Sequence
+from functools import lru_cache
+from typing import Any
+
+import tantivy
+
+from hayoo.errors import suggest
+from hayoo.signatures.spelling import compact, normalize
+
+# A step as YAML gives it: `fold-case`, or `{truncate: 30}`.
+StepSetting = str | dict[str, Any]
+Step = Callable[[str], list[str]]
+
+_LOWER = r"[^\W\d_A-Z]"
+_SPLITTERS: dict[str, Step] = {
+    "words": re.compile(r"[^\W_]+(?:['’](?!s\b)[^\W_]+)*(?:['’]s\b)?").findall,
+    "identifier": re.compile(rf"[A-Z]+(?!{_LOWER})\d*|[A-Z]?{_LOWER}+\d*|\d+").findall,
+    "whitespace": str.split,
+}
+
+
+def fold(text: str) -> str:
+    return text.lower() if text.isascii() else unicodedata.normalize("NFC", text).casefold()
+
+
+def _split(how: str = "words") -> Step:
+    return _SPLITTERS.get(how) or re.compile(how).split
+
+
+def _tantivy_filter(token_filter: tantivy.Filter) -> Step:
+    return tantivy.TextAnalyzerBuilder(tantivy.Tokenizer.raw()).filter(token_filter).build().analyze
+
+
+def _stop_words(words: str | list[str] = "english") -> Step:
+    if isinstance(words, str):
+        return _tantivy_filter(tantivy.Filter.stopword(words.lower()))
+    # YAML reads a bare `no` or `on` as a truth value, which would never match.
+    if not all(isinstance(word, str) for word in words):
+        raise ValueError("put each word in quotes")
+    return _tantivy_filter(tantivy.Filter.custom_stopword(words))
+
+
+def _stem(language: str = "english") -> Step:
+    stem = _tantivy_filter(tantivy.Filter.stemmer(language.lower()))
+    return lambda word: stem(word.replace("’", "'"))
+
+
+def _truncate(length: int) -> Step:
+    if not isinstance(length, int) or length < 1:
+        raise ValueError("give it a whole number above 0")
+    return lambda text: [text[:length]]
+
+
+_STEPS: dict[str, Callable[..., Step]] = {
+    "split": _split,
+    "fold-case": lambda: lambda text: [fold(text)],
+    "stop-words": _stop_words,
+    "stem": _stem,
+    "truncate": _truncate,
+    "type-spacing": lambda: lambda text: [compact(text)],
+    "type-shape": lambda: lambda text: [normalize(text)],
+}
+
+
+def _make_step(setting: StepSetting) -> tuple[str, Step]:
+    if isinstance(setting, dict) and len(setting) != 1:
+        raise ValueError("write each tokeniser step as its own list item.")
+    name, *arguments = (setting,) if isinstance(setting, str) else next(iter(setting.items()))
+    if name not in _STEPS:
+        raise ValueError(f"unknown tokeniser step '{name}'. {suggest(name, _STEPS)}")
+    try:
+        return name, _STEPS[name](*arguments)
+    except (ValueError, TypeError, re.error) as error:
+        raise ValueError(f"tokeniser step '{name}' cannot take {arguments}: {error}.") from error
+
+
+class Analyzer:
+    def __init__(self, settings: Sequence[StepSetting]) -> None:
+        named = [_make_step(setting) for setting in settings]
+        steps = [step for _, step in named]
+        first_split = next((i + 1 for i, (name, _) in enumerate(named) if name == "split"), 0)
+        self._text_steps, self._word_steps = steps[:first_split], steps[first_split:]
+        # Words repeat so much that a cache makes the rest of the steps nearly free.
+        self._word = lru_cache(maxsize=200_000)(self._analyse_word)
+
+    def _analyse_word(self, word: str) -> str:
+        terms = _run(self._word_steps, word)
+        return " ".join("\N{NO-BREAK SPACE}".join(term.split()) for term in terms)
+
+    def spaced(self, text: str) -> str:
+        """Return the terms with spaces between them, as the text index takes them."""
+        return " ".join(map(self._word, _run(self._text_steps, text)))
+
+    def terms(self, text: str) -> list[str]:
+        return [term for term in self.spaced(text).split(" ") if term]
+
+
+def _run(steps: Sequence[Step], text: str) -> list[str]:
+    terms = [text]
+    for step in steps:
+        terms = [piece for term in terms for piece in step(term) if piece]
+    return terms

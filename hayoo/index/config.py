@@ -1,0 +1,139 @@
+"""The configuration of a build: the shipped YAML with the user's file merged over it."""
+
+import re
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+import msgspec
+
+from hayoo.errors import ConfigError, suggest
+from hayoo.extract.chain import Chain
+from hayoo.index.analysis import Analyzer, StepSetting
+from hayoo.resources import data_folder
+from hayoo.yamlfile import Settings, check_pattern, check_xpath, convert, read_yaml
+
+Weight = Annotated[float, msgspec.Meta(ge=0, le=1e12)]
+Share = Annotated[float, msgspec.Meta(ge=0, le=1)]
+# The query language gives these prefixes another meaning.
+_RESERVED = ("is", "kind", "language", "set")
+
+
+class Prefilter(Settings, frozen=True):
+    # Elements to leave out of the virtual document.
+    drop: str | None = None
+    # A pattern to take out of the selected text.
+    remove: str | None = None
+
+    def __post_init__(self) -> None:
+        check_xpath(self.drop, nodes=True)
+        check_pattern(self.remove)
+
+
+class Context(Settings, frozen=True):
+    name: str
+    xpath: str
+    prefilter: Prefilter | None = None
+    tokeniser: list[StepSetting] = msgspec.field(default_factory=lambda: ["split", "fold-case"])
+    weight: Weight = 1
+    scoring: Literal["match", "bm25"] = "match"
+    preview: bool = False
+    short_prefixes: Annotated[int, msgspec.Meta(ge=0, le=8)] = 0
+    substring_weight: Weight = 0
+
+    def __post_init__(self) -> None:
+        if not re.fullmatch(r"[a-z][a-z0-9_-]*", self.name) or self.name in _RESERVED:
+            raise ValueError(
+                f"'{self.name}' cannot name a context. Use lower-case letters, digits, - and _, "
+                f"and none of: {', '.join(_RESERVED)}."
+            )
+        check_xpath(self.xpath)
+        Analyzer(self.tokeniser)
+
+
+class Ranking(Settings, frozen=True):
+    importance: dict[str, Annotated[float, msgspec.Meta(ge=-1000, le=1000)]] = {}
+    preferred_modules: dict[str, Share] = {}
+    preferred_packages: dict[str, Share] = {}
+    internal_modules: list[str] = []
+    aliases: dict[str, str] = {}
+    words: dict[str, Annotated[float, msgspec.Meta(ge=0, le=50)]] = {}
+    types: dict[str, Annotated[float, msgspec.Meta(ge=0, le=1000)]] = {}
+
+
+class PackageFacts(Settings, frozen=True):
+    category: str = ""
+
+
+class _ConfigFile(Settings, frozen=True):
+    """Contexts and chains may be partial here. They are checked once they are merged."""
+
+    contexts: list[dict[str, Any]] = []
+    transforms: list[str | dict[str, Any]] = []
+    ranking: Ranking = msgspec.field(default_factory=Ranking)
+    packages: dict[str, PackageFacts] = {}
+
+
+class Config(msgspec.Struct, frozen=True):
+    contexts: list[Context]
+    chains: list[Chain]
+    ranking: Ranking
+    packages: dict[str, PackageFacts]
+
+
+def read_config(path: Path) -> dict[str, Any]:
+    """Return a checked configuration that needs no other file, for the index to remember."""
+    raw = read_yaml(path)
+    transforms = convert(raw, _ConfigFile, path).transforms
+    if transforms:
+        raw["transforms"] = [
+            read_yaml(path.parent / chain) if isinstance(chain, str) else chain
+            for chain in transforms
+        ]
+    resolve_config(raw, path)
+    return raw
+
+
+def resolve_config(custom: dict[str, Any], origin: object = "the index's configuration") -> Config:
+    folder = data_folder("contexts")
+    convert(custom, _ConfigFile, origin)
+    contexts = read_yaml(folder / "api.yaml")["contexts"]
+    chains = [read_yaml(path) for path in sorted(data_folder("transforms").glob("*.yaml"))]
+    contexts = _merge_named(contexts, custom.get("contexts", []), "contexts", origin)
+    chains = _merge_named(chains, custom.get("transforms", []), "transforms", origin)
+    ranking = read_yaml(folder / "ranking.yaml")["ranking"]
+    for table in ("importance", "words", "types"):
+        for key in custom.get("ranking", {}).get(table, {}).keys() - ranking[table].keys():
+            fix = suggest(key, ranking[table])
+            raise ConfigError(f"{origin}: ranking.{table}: unknown key '{key}'. {fix}")
+    return Config(
+        contexts=[convert(c, Context, f"{origin}: context '{c['name']}'") for c in contexts],
+        chains=[convert(c, Chain, f"{origin}: transform '{c['name']}'") for c in chains],
+        ranking=convert(_merge(ranking, custom.get("ranking", {})), Ranking, origin),
+        packages=convert(custom.get("packages", {}), dict[str, PackageFacts], origin),
+    )
+
+
+def _merge_named(
+    shipped: list[dict[str, Any]], custom: list[dict[str, Any]], key: str, origin: object
+) -> list[dict[str, Any]]:
+    """Merge declarations that share a name. New ones go first, so a user's chain is tried first."""
+    merged = {item["name"]: item for item in shipped}
+    for number, item in enumerate(custom):
+        name = item.get("name")
+        if not isinstance(name, str):
+            raise ConfigError(f"{origin}: {key}[{number}]: add the missing key `name`.")
+        merged = (
+            {**merged, name: _merge(merged[name], item)}
+            if name in merged
+            else {name: item, **merged}
+        )
+    return list(merged.values())
+
+
+def _merge(base: dict[str, Any], over: dict[str, Any]) -> dict[str, Any]:
+    """Merge mappings key by key, with the user's keys first. Any other value replaces."""
+    merged = {**over, **{key: value for key, value in base.items() if key not in over}}
+    for key, value in over.items():
+        if isinstance(value, dict) and isinstance(base.get(key), dict):
+            merged[key] = _merge(base[key], value)
+    return merged

@@ -1,0 +1,32 @@
+"""The plain text of sanitised docs."""
+
+import re
+
+_INLINE_TAG = re.compile(r"</?(?:a|b|code|em|i|strong|sub|sup|tt)\b[^>]*>")
+_TAG = re.compile(r"<[^>]*>")
+_FIRST_BLOCK = re.compile(r"</(?:p|pre|dd|li)>")
+_COMPLEXITY = re.compile(r"^(?:[OΘ] ?\((?:[^()]|\([^()]*\))*\)[.,:]? *)+")
+_SENTENCE = re.compile(r".{12,}?(?<!\be\.g)(?<!\bi\.e)(?<!\bvs)[.!?](?= |$)|.*")
+_SUMMARY_CHARACTERS = 300
+
+
+def without_tags(html: str) -> str:
+    """The sanitiser writes no other entities than these."""
+    text = _TAG.sub("", html)
+    if "&" in text:
+        text = text.replace("&lt;", "<").replace("&gt;", ">").replace("&nbsp;", " ")
+        text = text.replace("&amp;", "&")
+    return text
+
+
+def plain(html: str) -> str:
+    return " ".join(without_tags(_TAG.sub(" ", _INLINE_TAG.sub("", html))).split())
+
+
+def summary(html: str) -> str:
+    """Return the first sentence, past any opening note on complexity."""
+    for block in _FIRST_BLOCK.split(html, maxsplit=2)[:2]:
+        text = _COMPLEXITY.sub("", plain(block)[: 2 * _SUMMARY_CHARACTERS])
+        if text and (sentence := _SENTENCE.match(text)):
+            return sentence[0][:_SUMMARY_CHARACTERS]
+    return ""

@@ -1,0 +1,36 @@
+"""The fields of the text index. A context has one, and more for short prefixes and substrings."""
+
+NUMBER = "number"
+WEIGHT = "weight"
+SENTENCE_WEIGHT = "sentence_weight"
+SCOPE = "scope"
+# The number of the module that a hit is shown under, and of its kind, for counting facets.
+MODULE = "module"
+KIND = "kind"
+GRAM = 3
+
+
+def terms_field(context: str) -> str:
+    return f"terms_{context}"
+
+
+def prefixes_field(context: str) -> str:
+    return f"prefixes_{context}"
+
+
+def grams_field(context: str) -> str:
+    return f"grams_{context}"
+
+
+def grams(term: str) -> list[str]:
+    """Return the letters from each position on, up to `GRAM` of them."""
+    return [term[start : start + GRAM] for start in range(len(term))]
+
+
+def weight_value(factor: float) -> float:
+    """tantivy multiplies a score by log2(2 + value). Return the value that gives `factor`."""
+    return float(2.0**factor - 2)
+
+
+def word_factor(importance: float, importance_range: float) -> float:
+    return float(max(importance_range, 1) ** importance)

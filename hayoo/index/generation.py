@@ -1,0 +1,164 @@
+"""One published generation, open for reading. It stays whole even if a later build removes it."""
+
+import json
+import os
+from functools import cached_property, lru_cache
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+import tantivy
+import zstandard
+
+from hayoo.errors import IndexUnavailableError
+from hayoo.index.sites import Site, SiteFinder
+from hayoo.index.store import current_generation, damaged, read_json
+from hayoo.index.tables import KeyedTable, Table
+
+if TYPE_CHECKING:
+    from hayoo.index.typeindex import TypeIndex
+
+_decode = json.JSONDecoder().raw_decode
+
+
+class Module(NamedTuple):
+    site: int
+    name: str
+    file: str
+
+
+class Place(NamedTuple):
+    """A module that exports a hit, and the page that shows it there."""
+
+    module: int
+    page: int
+    anchor: str | None = None
+    signature: str | None = None
+
+
+class Record(NamedTuple):
+    """The fields of an extracted entry, then what the reduce added."""
+
+    name: str
+    kind: str
+    anchor: str
+    signature: str
+    declaration: str
+    links: list[tuple[int, int, str]]
+    doc: str
+    parent: str
+    source: str
+    deprecated: str
+    fixity: str
+    since: str
+    fields: dict[str, str] | None
+    previews: dict[str, str]
+    # The page that the content is from. Its links are relative to that.
+    page: int
+    stored_places: list[Any]
+
+    def place(self, position: int) -> Place:
+        stored = self.stored_places[position]
+        return Place(stored, stored) if isinstance(stored, int) else Place(*stored)
+
+    def places(self) -> list[Place]:
+        return [self.place(position) for position in range(len(self.stored_places))]
+
+
+def load(stored: bytes) -> Any:
+    return _decode(stored.decode())[0]
+
+
+class Generation:
+    def __init__(self, index: str, folder: str) -> None:
+        self.index, self.folder = index, folder
+        check_files(folder)
+        self.settings: dict[str, Any] = read_json(os.path.join(folder, "settings.json"))
+        self._records, self._modules, self._sites, constants = (
+            Table(os.path.join(folder, name))
+            for name in ("records", "modules", "sites", "constants")
+        )
+        self.importance = constants.view(0).cast("f")
+        self.site_ranks = constants.view(1).cast("f")
+        self._dictionary = zstandard.ZstdCompressionDict(constants[2])
+        self._decompressors: list[zstandard.ZstdDecompressor] = []
+        self._type_tables = [
+            Table(os.path.join(folder, f"type-{name}"))
+            for name in ("rows", "groups", "meanings", "names")
+        ]
+        self._keyed_type_tables = [
+            KeyedTable(os.path.join(folder, f"type-{name}")) for name in ("postings", "instances")
+        ]
+        self.schema, self.searcher = _open_text(os.path.join(folder, "text"))
+        self.module = lru_cache(maxsize=None)(lambda n: Module(*load(self._modules[n])))
+        self.site = lru_cache(maxsize=None)(lambda n: Site(*load(self._sites[n])))
+
+    def __len__(self) -> int:
+        return len(self._records)
+
+    def record(self, number: int) -> Record:
+        # A decompressor serves one thread at a time.
+        try:
+            decompressor = self._decompressors.pop()
+        except IndexError:
+            decompressor = zstandard.ZstdDecompressor(self._dictionary)
+        try:
+            return Record._make(load(decompressor.decompress(self._records[number])))
+        except zstandard.ZstdError as error:
+            raise damaged(self.index, "a record fails its checksum") from error
+        finally:
+            self._decompressors.append(decompressor)
+
+    @cached_property
+    def sites(self) -> list[Site]:
+        return [self.site(number) for number in range(len(self._sites))]
+
+    @cached_property
+    def modules(self) -> list[Module]:
+        return [self.module(number) for number in range(len(self._modules))]
+
+    @cached_property
+    def finder(self) -> SiteFinder:
+        return SiteFinder(self.sites)
+
+    @cached_property
+    def types(self) -> "TypeIndex":
+        from hayoo.index.typeindex import TypeIndex
+
+        return TypeIndex(self._type_tables, self._keyed_type_tables)
+
+
+def open_generation(index: str) -> Generation:
+    while True:
+        folder = current_generation(index)
+        try:
+            return Generation(index, folder)
+        except PermissionError as error:
+            raise IndexUnavailableError(f"This user may not read {error.filename}.") from error
+        except (OSError, ValueError, TypeError, IndexError) as error:
+            # Otherwise, builds removed it between our reading the manifest and the files.
+            if folder == current_generation(index):
+                raise damaged(index, error) from error
+
+
+def check_files(folder: str) -> None:
+    for name, size in read_json(os.path.join(folder, "files.json")).items():
+        if os.path.getsize(os.path.join(folder, name)) != size:
+            raise ValueError(f"{name} has the wrong size")
+
+
+def _open_text(folder: str) -> tuple[tantivy.Schema, tantivy.Searcher]:
+    """tantivy takes a lock even to read, so a read-only folder is opened through links to it."""
+    if os.access(folder, os.W_OK) and os.stat(folder).st_uid == os.geteuid():
+        return _open_writable(folder)
+    from tempfile import TemporaryDirectory
+
+    with TemporaryDirectory(prefix="hayoo-") as links:
+        for name in os.listdir(folder):
+            if not name.endswith(".lock"):
+                os.symlink(os.path.abspath(os.path.join(folder, name)), os.path.join(links, name))
+        return _open_writable(links)
+
+
+def _open_writable(folder: str) -> tuple[tantivy.Schema, tantivy.Searcher]:
+    index = tantivy.Index.open(folder)
+    index.config_reader("manual")
+    return index.schema, index.searcher()

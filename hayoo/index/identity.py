@@ -1,0 +1,141 @@
+"""Decides which entries on different pages are one definition, re-exported."""
+
+from collections.abc import Hashable
+from os.path import commonprefix
+
+import msgspec
+
+from hayoo.index.parts import PagePart
+from hayoo.index.plan import Linker
+from hayoo.index.sites import plain_anchor
+
+
+class Sighting(msgspec.Struct, frozen=True, gc=False):
+    """An entry on one page, cut down to what merging and ranking need."""
+
+    page: int
+    position: int
+    name: str
+    kind: str
+    anchor: str
+    signature: str
+    source: str
+    is_deprecated: bool
+    shape: int
+    doc: int
+    links: tuple[str, ...]
+
+
+class Definition(msgspec.Struct, gc=False):
+    # The site that defines it, as far as source links tell.
+    site: int | None
+    sightings: list[Sighting]
+
+
+def sightings_of(number: int, page: PagePart, pool: dict[str, str]) -> list[Sighting]:
+    """`pool` lets equal strings share their memory."""
+    share = pool.setdefault
+    return [
+        Sighting(
+            page=number,
+            position=position,
+            name=share(entry.name, entry.name),
+            kind=share(entry.kind, entry.kind),
+            anchor=share(entry.anchor, entry.anchor),
+            signature=share(entry.signature, entry.signature),
+            source=share(source := entry.source.partition("#")[0], source),
+            is_deprecated=bool(entry.deprecated),
+            shape=facts.signature,
+            doc=facts.doc,
+            links=tuple([share(link, link) for link in facts.links]),
+        )
+        for position, (entry, facts) in enumerate(zip(page.entries, page.facts, strict=True))
+    ]
+
+
+def merge(sightings: list[Sighting], linker: Linker) -> list[Definition]:
+    """A source link that names a file settles identity. Failing that, signature and docs do."""
+    modules = linker.layout.modules
+    definitions: dict[Hashable, Definition] = {}
+    by_name: dict[tuple[int | None, str], list[Definition]] = {}
+    by_content: dict[tuple[str, int, int], Definition] = {}
+    followed: dict[tuple[int, str], tuple[int | None, str]] = {}
+    vague: list[tuple[Sighting, int | None]] = []
+
+    def define(key: Hashable, site: int | None, seen: Sighting) -> None:
+        if key not in definitions:
+            definitions[key] = definition = Definition(site, [])
+            by_name.setdefault((site, plain_anchor(seen.anchor)), []).append(definition)
+            by_content.setdefault((seen.anchor, seen.shape, seen.doc), definition)
+        definitions[key].sightings.append(seen)
+
+    for seen in sightings:
+        here = modules[seen.page].site
+        if not seen.anchor:
+            definitions[seen.page, seen.position] = Definition(here, [seen])
+            continue
+        if (here, seen.source) not in followed:
+            followed[here, seen.source] = linker.finder.follow(here, seen.source)
+        site, file = followed[here, seen.source]
+        if file.removeprefix("src/"):
+            where = seen.source if site is None else (site, file.replace(".", "-"))
+            define((where, plain_anchor(seen.anchor)), site, seen)
+        else:
+            vague.append((seen, site))
+
+    # A package's own pages go first, so that its re-exporters find its definitions.
+    vague.sort(key=lambda pair: modules[pair[0].page].site != pair[1])
+    for seen, site in vague:
+        anchor = plain_anchor(seen.anchor)
+        if seen.source:
+            match = _best_match(seen, by_name.get((site, anchor), []), linker)
+        else:
+            match = by_content.get((seen.anchor, seen.shape, seen.doc)) if seen.doc else None
+            if match and not _same_types(seen, match.sightings[0], linker):
+                match = None
+        if match:
+            match.sightings.append(seen)
+        else:
+            # With no docs and no source, only the types that it links to tell namesakes apart.
+            scope = seen.source if site is None else site
+            links = None if seen.source else _linked_pages(seen, linker)
+            define((scope, anchor, seen.shape, seen.doc, links), site, seen)
+    return list(definitions.values())
+
+
+def _linked_pages(seen: Sighting, linker: Linker) -> tuple[object, ...]:
+    """A type's link to itself says nothing of where it is from, unless it is all there is."""
+    links = [link for link in seen.links if "#t" in link and not (seen.doc and link[0] == "#")]
+    return tuple(linker.page(seen.page, link) for link in links)
+
+
+def _same_types(seen: Sighting, other: Sighting, linker: Linker) -> bool:
+    """Haddock links a type to one page throughout a package, but not across packages."""
+    modules = linker.layout.modules
+    if modules[seen.page].site != modules[other.page].site:
+        return True
+    return _linked_pages(seen, linker) == _linked_pages(other, linker)
+
+
+def _best_match(seen: Sighting, namesakes: list[Definition], linker: Linker) -> Definition | None:
+    modules = linker.layout.modules
+
+    def agreement(definition: Definition) -> tuple[bool, bool, int]:
+        others = definition.sightings[:8]
+        # Lazy and strict variants agree in all else: `RIO.Text.Lazy` goes with `Data.Text.Lazy`.
+        endings = (
+            commonprefix([modules[seen.page].name[::-1], modules[other.page].name[::-1]])
+            for other in others
+        )
+        return (
+            any(seen.doc and other.doc == seen.doc for other in others),
+            any(other.shape == seen.shape for other in others),
+            max(map(len, endings)),
+        )
+
+    best = max(namesakes, key=agreement, default=None)
+    if best is None:
+        return None
+    # GHC reprints a re-exported type with other variables and kinds, so one namesake is enough.
+    is_only = len(namesakes) == 1 and not seen.doc and not best.sightings[0].doc
+    return best if is_only or any(agreement(best)[:2]) else None

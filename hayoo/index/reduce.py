@@ -1,0 +1,49 @@
+"""The reduce half of a build: parts become the files of a generation."""
+
+import time
+from collections.abc import Callable
+from pathlib import Path
+
+import msgspec
+
+from hayoo.index.config import Config
+from hayoo.index.parts import write_part
+from hayoo.index.plan import Input, Plan, read_plan
+from hayoo.index.planner import make_plan
+from hayoo.index.sites import Site
+from hayoo.index.workers import run_all
+from hayoo.index.write_records import write_records
+from hayoo.index.write_text import write_text
+from hayoo.index.write_types import write_types
+
+Writer = Callable[[Plan, Config, Path], dict[str, int]]
+# The slowest first.
+_WRITERS = (write_text, write_types, write_records)
+
+
+def reduce_parts(
+    sites: list[Site], inputs: list[Input], config: Config, folder: Path, jobs: int
+) -> dict[str, int]:
+    """Fill `folder` and return its counts."""
+    plan = folder / "plan"
+    list(run_all(_plan, [(sites, inputs, config, plan)], jobs))
+    counts: dict[str, int] = {}
+    for _, counted in sorted(run_all(_write, [(w, plan, config, folder) for w in _WRITERS], jobs)):
+        counts = counted | counts
+    plan.unlink()
+    settings = {
+        "built": int(time.time()),
+        "counts": counts,
+        "contexts": config.contexts,
+        "ranking": config.ranking,
+    }
+    (folder / "settings.json").write_bytes(msgspec.json.encode(settings))
+    return counts
+
+
+def _plan(sites: list[Site], inputs: list[Input], config: Config, target: Path) -> None:
+    write_part(target, make_plan(sites, inputs, config.ranking))
+
+
+def _write(writer: Writer, plan: Path, config: Config, folder: Path) -> dict[str, int]:
+    return writer(read_plan(plan), config, folder)

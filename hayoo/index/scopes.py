@@ -1,0 +1,52 @@
+"""The terms that filters match: where a hit is exported from, and what kind of thing it is."""
+
+import re
+from functools import lru_cache
+
+from hayoo.index.analysis import fold
+
+# Each kind of term has a prefix of its own, so that all can share one field.
+PACKAGE = "p:"
+HOME_PACKAGE = "P:"
+MODULE = "m:"
+HOME_MODULE = "M:"
+MODULE_ENDING = "e:"
+INITIALS = "a:"
+KIND = "k:"
+LANGUAGE = "l:"
+SOURCE = "s:"
+CASED_NAME = "n:"
+CASED_START = "N:"
+CASED_START_LENGTH = 3
+
+
+def term(prefix: str, value: str) -> str:
+    value = value if prefix in (CASED_NAME, CASED_START) else fold(value)
+    return prefix + value.replace(" ", "\N{NO-BREAK SPACE}")
+
+
+@lru_cache(maxsize=20_000)
+def qualifier_terms(module: str) -> tuple[str, ...]:
+    """Return the ways to abbreviate a module: `ByteString.Lazy`, `Lazy`, `BSL`, `BL`, `L`."""
+    parts = module.split(".")
+    terms = []
+    for start in range(len(parts)):
+        ending = parts[start:]
+        terms.append(term(MODULE_ENDING, ".".join(ending) + "."))
+        if start or len(parts) == 1:
+            terms.append(term(INITIALS, "".join(re.findall("[A-Z]", "".join(ending)))))
+            terms.append(term(INITIALS, "".join(part[:1] for part in ending)))
+    return tuple(dict.fromkeys(terms))
+
+
+def qualifier_fit(qualifier: str, module: str) -> int:
+    """Say how well `Map` in `Map.insert` names a module, from 0 (not at all) to 4 (in full)."""
+    if fold(qualifier) == fold(module):
+        return 4
+    terms = qualifier_terms(module)
+    ending, initials = term(MODULE_ENDING, qualifier + "."), term(INITIALS, qualifier)
+    if ending in terms:
+        return 3
+    if initials in terms:
+        return 2
+    return int(any(candidate.startswith((ending, initials)) for candidate in terms))

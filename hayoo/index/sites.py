@@ -1,0 +1,64 @@
+"""The indexed packages, and which of them a link means.
+
+A link's path is often dead, having been written for the machine that built the docs. So a link
+is followed by the folder or package that it names, then by its page and anchor.
+"""
+
+import posixpath
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+from urllib.parse import unquote
+
+from hayoo.naming import folder_label, split_version
+
+
+class Site(NamedTuple):
+    package: str
+    version: str
+    language: str
+    # Its name under /docs/.
+    slug: str
+    folder: str
+    # Where it is published, with a closing slash. Empty for local docs.
+    url: str
+    category: str
+    source: str
+    # What links call its folder.
+    label: str
+
+
+class SiteFinder:
+    def __init__(self, sites: Sequence[Site]) -> None:
+        self.sites = sites
+        backwards = list(enumerate(sites))[::-1]
+        self._by_folder = {site.folder: number for number, site in backwards}
+        self._by_name = {
+            **{site.label: number for number, site in backwards},
+            **{site.package: number for number, site in backwards},
+            **{site.slug: number for number, site in backwards},
+        }
+
+    def named(self, label: str) -> int | None:
+        found = self._by_name.get(label)
+        return self._by_name.get(split_version(label)[0]) if found is None else found
+
+    def follow(self, origin: int, path: str) -> tuple[int | None, str]:
+        """Return the site that a link's path leads to, and the path within that site."""
+        *folders, file = unquote(path).removeprefix("file://").split("/")
+        if file == "src":
+            folders, file = [*folders, file], ""
+        if not folders or not (folders[0] in ("", "..") or ":" in folders[0] or "$" in folders[0]):
+            return origin, "/".join([*folders, file])
+        if folders[-1] == "src":
+            folders, file = folders[:-1], f"src/{file}"
+        absolute = posixpath.normpath(posixpath.join(self.sites[origin].folder, "/".join(folders)))
+        found = self._by_folder.get(absolute)
+        return self.named(folder_label(folders)) if found is None else found, file
+
+
+def plain_anchor(anchor: str) -> str:
+    """Undo either of Haddock's escapes: `v:-33-` and `v%3A%21` are both `v:!`."""
+    if "%" in anchor:
+        return unquote(anchor)
+    return re.sub(r"-(\d{2,6})-", lambda m: chr(int(m[1])), anchor) if "-" in anchor else anchor

@@ -1,0 +1,54 @@
+"""The index folder: immutable generations, and a small manifest that names the current one."""
+
+import json
+import os
+from typing import Any
+
+from hayoo.errors import IndexUnavailableError
+
+FORMAT = 1
+MANIFEST = "manifest.json"
+GENERATIONS = "generations"
+
+
+def default_index() -> str:
+    data = os.environ.get("XDG_DATA_HOME") or os.path.expanduser("~/.local/share")
+    return os.environ.get("HAYOO_INDEX") or os.path.join(data, "hayoo", "index")
+
+
+def damaged(index: str, cause: object) -> IndexUnavailableError:
+    return IndexUnavailableError(
+        f"The index in {index} is damaged ({cause}). Copy it again from where it was built, "
+        f"or rebuild it with: hayoo index SOURCE --index {index}"
+    )
+
+
+def read_json(path: str) -> Any:
+    with open(path, "rb") as file:
+        return json.load(file)
+
+
+def current_generation(index: str) -> str:
+    """Return the folder of the generation that is published now."""
+    try:
+        manifest = read_json(os.path.join(index, MANIFEST))
+        version, name = manifest["format"], manifest["generation"]
+        is_newer = version > FORMAT
+    except (FileNotFoundError, NotADirectoryError):
+        raise IndexUnavailableError(
+            f"There is no index in {index}. Make one with: hayoo index SOURCE --index {index}"
+        ) from None
+    except PermissionError as error:
+        raise IndexUnavailableError(f"This user may not read {error.filename}.") from error
+    except (OSError, ValueError, KeyError, TypeError) as error:
+        raise damaged(index, f"{MANIFEST} cannot be read") from error
+    if is_newer:
+        raise NewerFormatError(
+            f"The index in {index} has format {version}, and this hayoo reads up to {FORMAT}. "
+            "Upgrade hayoo."
+        )
+    return os.path.join(index, GENERATIONS, str(name))
+
+
+class NewerFormatError(IndexUnavailableError):
+    """Such an index is sound, so a build must not replace it."""

@@ -1,0 +1,147 @@
+"""Reads the type index. `write_types.py` and `meanings.py` write it."""
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+from hayoo.index import typekeys
+from hayoo.index.analysis import fold
+from hayoo.index.generation import load
+from hayoo.index.tables import KeyedTable, Table
+from hayoo.index.typekeys import BUILT_IN, MEANING_BITS, MEANINGS
+from hayoo.signatures.synonyms import Synonym
+from hayoo.signatures.terms import Scheme, Term
+
+
+class Meaning(NamedTuple):
+    kind: str
+    importance: float
+    modules: list[str]
+    synonym: list[Any] | None
+    superclasses: list[Term]
+
+
+class Group(NamedTuple):
+    """The rows with one number of arguments, the most important first."""
+
+    arity: int
+    first_row: int
+    size: int
+
+
+class Row(NamedTuple):
+    scheme: Scheme
+    is_expanded: bool
+    # The most important first.
+    hits: list[int]
+
+
+def name_number(head: Any) -> int:
+    """All the constructors that a query's name may mean share that name."""
+    return int(head if type(head) is int else min(head)) >> MEANING_BITS
+
+
+class TypeIndex:
+    def __init__(self, tables: Sequence[Table], keyed_tables: Sequence[KeyedTable]) -> None:
+        self._rows, groups, self._meanings, self._names = tables
+        self._postings, self._instances = keyed_tables
+        self.groups = []
+        first_row = 0
+        for arity, size in load(groups[0]):
+            self.groups.append(Group(arity, first_row, size))
+            first_row += size
+        self.row_importance = groups.view(1).cast("f")
+        self._rows_by_hit = groups.view(2).cast("i")
+        self._classes_with_instances = groups.view(3).cast("I")
+        self.named = lru_cache(maxsize=4096)(self._named)
+        self._listed = lru_cache(maxsize=4096)(lambda key: load(self._instances.get(key) or b"[]"))
+        self._equalities = {number for name, number in self.spellings("~") if name == "~"}
+
+    def row(self, number: int) -> Row:
+        context, arguments, result, is_expanded, hits = load(self._rows[number])
+        return Row(Scheme(context, arguments, result), is_expanded, hits)
+
+    def posting(self, key: int) -> int:
+        """Return a posting list as the bits of an integer."""
+        stored = self._postings.get(key)
+        if stored is None:
+            return 0
+        if stored.endswith(b"B"):
+            return int.from_bytes(stored[:-1], "little")
+        return _bits(memoryview(stored)[:-1].cast("I"))
+
+    def rows_of(self, hits: Iterable[int]) -> dict[int, int]:
+        """Return, by arity, the bits of the rows that these hits have."""
+        starts = [group.first_row for group in self.groups]
+        members: dict[int, list[int]] = {}
+        for hit in hits:
+            for row in self._rows_by_hit[2 * hit : 2 * hit + 2]:
+                if row >= 0:
+                    arity, first_row, _ = self.groups[bisect_right(starts, row) - 1]
+                    members.setdefault(arity, []).append(row - first_row)
+        return {arity: _bits(sorted(rows)) for arity, rows in members.items()}
+
+    def _named(self, number: int) -> tuple[str, list[Meaning]]:
+        name, meanings = load(self._meanings[number])
+        return name, [Meaning._make(meaning) for meaning in meanings]
+
+    def meaning(self, head: Any) -> Meaning:
+        """Return the most important of what a head may mean."""
+        constructor = head if type(head) is int else min(head)
+        return self.named(constructor >> MEANING_BITS)[1][constructor % MEANINGS]
+
+    def spellings(self, name: str, is_prefix: bool = False) -> Iterator[tuple[str, int]]:
+        """Yield the names that equal or start with this one in any case, with their numbers."""
+        for line in self._names.starting_with((fold(name) + "\0" * (not is_prefix)).encode()):
+            _, spelling, number = line.decode().split("\0")
+            yield spelling, int(number)
+
+    def synonym(self, head: Any) -> Synonym | None:
+        if type(head) is int and head < 0:
+            return None
+        stored = self.meaning(head).synonym if _is_indexed(head) else None
+        return Synonym._make(stored) if stored else None
+
+    def instances(self, constraint: Term) -> Sequence[tuple[Sequence[Term], Term]]:
+        if not _is_indexed(constraint[0]):
+            return []
+        class_number = constraint[0] if type(constraint[0]) is int else min(constraint[0])
+        names = [name_number(constraint[-1][0])] if _is_indexed(constraint[-1][0]) else []
+        keys = (typekeys.instance_key(class_number, name) for name in (*names, -1))
+        return [instance for key in keys for instance in self._listed(key)]
+
+    def superclasses(self, class_head: Any) -> Sequence[Term]:
+        return self.meaning(class_head).superclasses if _is_indexed(class_head) else []
+
+    def rules_out(self, constraint: Term) -> bool:
+        """Haddock lists an instance under both its class and its type."""
+        class_head, type_head = constraint[0], constraint[-1][0]
+        classes = self._classes_with_instances
+        if type(class_head) is not int or not _is_indexed(type_head):
+            return False
+        position = bisect_left(classes, class_head)
+        # The compiler solves a class with no instances at all, such as `Typeable`.
+        if position == len(classes) or classes[position] != class_head:
+            return False
+        kind = self.meaning(type_head).kind
+        has_page = bool(kind) and name_number(type_head) >= len(BUILT_IN)
+        return kind != "family" and (has_page or bool(self.meaning(class_head).kind))
+
+    def is_equality(self, class_head: Any) -> bool:
+        return class_head >> MEANING_BITS in self._equalities
+
+
+# Names that a query uses and the index lacks are numbered from here up.
+FIRST_UNKNOWN = 1 << 31
+
+
+def _is_indexed(head: Any) -> bool:
+    return bool(0 <= (head if type(head) is int else min(head)) < FIRST_UNKNOWN)
+
+
+def _bits(rows: Sequence[int]) -> int:
+    bits = bytearray(rows[-1] // 8 + 1)
+    for row in rows:
+        bits[row >> 3] |= 1 << (row & 7)
+    return int.from_bytes(bits, "little")

@@ -1,0 +1,38 @@
+"""The numbering that the type index's writer and reader share.
+
+A constructor's number holds the number of its name, then which of that name's meanings it is.
+A posting list holds the rows of one group that have a given symbol at a given slot and path.
+"""
+
+MEANING_BITS = 10
+MEANINGS = 1 << MEANING_BITS
+# Names that are syntax. They come first, so the arrow is constructor 0.
+BUILT_IN = ("->", "[]", "()", *(f"({',' * commas})" for commas in range(1, 64)))
+TUPLES = range(2 << MEANING_BITS, len(BUILT_IN) << MEANING_BITS, MEANINGS)
+
+# Rows are grouped by their number of arguments. Instances are one more group.
+INSTANCE_GROUP = 4095
+RESULT_SLOT = 0
+# Paths count a constructor's arguments from the last, so that `m a` lines up with `Either e a`.
+BRANCHES = 3
+ROOT = 1
+DEEPEST_PARENT = 4 * ROOT + BRANCHES
+# Symbols below this are a variable applied to that many arguments. The rest are names.
+FIRST_NAME = BRANCHES + 1
+
+
+def child_path(path: int, from_last: int) -> int:
+    return 4 * path + 1 + from_last
+
+
+def slot_key(group: int, slot: int) -> int:
+    return (group << 12 | slot) << 37
+
+
+def posting_key(slot: int, path: int, symbol: int) -> int:
+    return slot | path << 32 | symbol
+
+
+def instance_key(class_number: int, name_number: int) -> int:
+    """`name_number` heads the instance's last argument, or is -1 where a variable does."""
+    return class_number << 32 | name_number + 1

@@ -1,0 +1,118 @@
+"""Writes the text index: one tantivy document for each hit."""
+
+from functools import lru_cache
+from pathlib import Path
+
+import tantivy
+
+from hayoo.extract.entries import Entry
+from hayoo.index import fields, scopes
+from hayoo.index.analysis import Analyzer
+from hayoo.index.config import Config, Context
+from hayoo.index.documents import VirtualDocument, hits_with_entries
+from hayoo.index.plan import Plan, PlannedHit
+from hayoo.index.scopes import term
+
+_WRITER_BYTES = 400_000_000
+
+
+def write_text(plan: Plan, config: Config, folder: Path) -> dict[str, int]:
+    (folder / "text").mkdir()
+    index = tantivy.Index(_schema(config.contexts), str(folder / "text"))
+    # One thread keeps the documents in one segment, and so ties in one order.
+    writer = index.writer(_WRITER_BYTES, num_threads=1)
+    contexts = [_ContextWriter(context) for context in config.contexts]
+    scope = _ScopeWriter(plan)
+    spread = config.ranking.words["importance_range"]
+    sentence_spread = spread ** config.ranking.words["sentence_importance"]
+    for number, hit, entry in hits_with_entries(plan):
+        document = tantivy.Document()
+        document.add_integer(fields.NUMBER, number)
+        document.add_integer(fields.MODULE, hit.places[0].module)
+        document.add_text(fields.KIND, entry.kind)
+        for field, extent in ((fields.WEIGHT, spread), (fields.SENTENCE_WEIGHT, sentence_spread)):
+            document.add_float(
+                field, fields.weight_value(fields.word_factor(hit.importance, extent))
+            )
+        document.add_text(fields.SCOPE, scope.terms(hit, entry))
+        if not hit.is_instance:
+            source = VirtualDocument(plan, hit, entry)
+            for context in contexts:
+                context.add(document, source)
+        writer.add_document(document)
+    writer.commit()
+    writer.wait_merging_threads()
+    return {}
+
+
+def _schema(contexts: list[Context]) -> tantivy.Schema:
+    builder = tantivy.SchemaBuilder()
+
+    def add_terms(name: str, detail: str) -> None:
+        builder.add_text_field(name, tokenizer_name="whitespace", index_option=detail)
+
+    builder.add_integer_field(fields.NUMBER, fast=True, indexed=True)
+    builder.add_integer_field(fields.MODULE, fast=True)
+    builder.add_text_field(fields.KIND, fast=True, tokenizer_name="raw", index_option="basic")
+    builder.add_float_field(fields.WEIGHT, fast=True)
+    builder.add_float_field(fields.SENTENCE_WEIGHT, fast=True)
+    add_terms(fields.SCOPE, "basic")
+    for context in contexts:
+        add_terms(fields.terms_field(context.name), "position")
+        if context.short_prefixes:
+            add_terms(fields.prefixes_field(context.name), "basic")
+        if context.substring_weight:
+            add_terms(fields.grams_field(context.name), "position")
+    return builder.build()
+
+
+class _ContextWriter:
+    def __init__(self, context: Context) -> None:
+        self.context = context
+        self.analyzer = Analyzer(context.tokeniser)
+        self.field = fields.terms_field(context.name)
+        # Neighbouring hits share their module and package, and often their signature.
+        self.spaced = lru_cache(maxsize=64)(self.analyzer.spaced)
+
+    def add(self, document: tantivy.Document, source: VirtualDocument) -> None:
+        context = self.context
+        if not (text := source.text(context)):
+            return
+        spaced = self.spaced(text)
+        document.add_text(self.field, spaced)
+        if context.short_prefixes:
+            lengths = range(1, context.short_prefixes + 1)
+            prefixes = [word[:length] for word in spaced.split(" ") for length in lengths]
+            document.add_text(fields.prefixes_field(context.name), " ".join(prefixes))
+        if context.substring_weight:
+            for word in spaced.split(" "):
+                document.add_text(fields.grams_field(context.name), " ".join(fields.grams(word)))
+
+
+class _ScopeWriter:
+    def __init__(self, plan: Plan) -> None:
+        self.site_of = [module.site for module in plan.modules]
+        self.anywhere: list[str] = []
+        self.at_home: list[str] = []
+        for module in plan.modules:
+            site = plan.sites[module.site]
+            terms = [term(scopes.PACKAGE, site.package), term(scopes.SOURCE, site.source)]
+            home = [term(scopes.HOME_PACKAGE, site.package), term(scopes.LANGUAGE, site.language)]
+            if module.name:
+                terms += [term(scopes.MODULE, module.name), *scopes.qualifier_terms(module.name)]
+                home.append(term(scopes.HOME_MODULE, module.name))
+            self.anywhere.append(" ".join(terms))
+            self.at_home.append(" ".join(home))
+
+    def terms(self, hit: PlannedHit, entry: Entry) -> str:
+        home = self.site_of[hit.places[0].module]
+        terms = [term(scopes.KIND, entry.kind)]
+        for place in hit.places:
+            terms.append(self.anywhere[place.module])
+            if self.site_of[place.module] == home:
+                terms.append(self.at_home[place.module])
+        if not hit.is_instance:
+            terms.append(term(scopes.CASED_NAME, entry.name))
+            lengths = range(1, scopes.CASED_START_LENGTH + 1)
+            terms += [term(scopes.CASED_START, entry.name[:length]) for length in lengths]
+        return " ".join(terms)

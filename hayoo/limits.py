@@ -1,0 +1,14 @@
+"""Every size limit, in one place. Each is well above anything in real documentation."""
+
+PAGE_BYTES = 256 * 1024 * 1024
+CONFIG_BYTES = 1024 * 1024
+QUERY_CHARACTERS = 1000
+QUERY_WORDS = 64
+# Brackets within brackets, in a type or a query.
+NESTING = 40
+SIGNATURE_TOKENS = 5000
+HITS_PER_PAGE = 500
+# The furthest that paging reaches: offset plus limit.
+RESULT_WINDOW = 10_000
+# Signatures that one type query may try before it gives a partial answer.
+TYPE_CANDIDATES = 6000

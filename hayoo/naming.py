@@ -1,0 +1,23 @@
+"""What folder names and links say about packages and versions."""
+
+import re
+from collections.abc import Iterable
+
+# These say what a folder holds, not whose it is.
+_GENERIC = frozenset({"", ".", "..", "api", "dist", "doc", "docs", "haddock", "html", "src"})
+_VERSIONED = re.compile(r"(.+?)-(\d+(?:\.\d+)+|\d+$)(?:-[\w.-]+)?")
+
+
+def folder_label(parts: Iterable[str]) -> str:
+    """Return the last telling part of a path: `lens-5.0` for `/x/lens-5.0/doc/html`."""
+    return next((part for part in reversed(list(parts)) if part.lower() not in _GENERIC), "")
+
+
+def split_version(label: str) -> tuple[str, str]:
+    """Split `base-4.19.1.0-cbb2` into its name and version. The version may be empty."""
+    match = _VERSIONED.fullmatch(label)
+    return (match[1], match[2]) if match else (label, "")
+
+
+def version_key(version: str) -> tuple[int, ...]:
+    return tuple(int(number[:18]) for number in re.findall(r"[0-9]+", version))

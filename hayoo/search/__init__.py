@@ -1,0 +1,1 @@
+"""Parses a query, matches it and ranks the hits."""

@@ -1,0 +1,160 @@
+"""An open index: the entry point of every search."""
+
+import os
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from hayoo import limits
+from hayoo.errors import IndexUnavailableError, QueryError
+from hayoo.index.generation import Generation, open_generation
+from hayoo.index.store import MANIFEST
+from hayoo.search.hits import Hit, Locator, Ranked, Results
+from hayoo.search.query import Query, Word, parse_query
+from hayoo.search.ranking import Ranking
+from hayoo.search.text import TextIndex, within
+from hayoo.search.typos import respell
+from hayoo.search.words import leaves
+
+# With fewer hits than this, and none by name, a query is checked for typos.
+_LITTLE = 3
+
+
+class Index:
+    """An index folder. Each search uses the generation that is published when it starts."""
+
+    def __init__(self, path: str) -> None:
+        self._path = os.path.abspath(path)
+        self._manifest = os.path.join(self._path, MANIFEST)
+        self._stamp = self._read_stamp()
+        self._current = Snapshot(open_generation(self._path))
+
+    def search(self, query: str, *, offset: int = 0, limit: int = 20) -> Results:
+        return self._snapshot().search(query, offset, limit)
+
+    def _read_stamp(self) -> tuple[int, int] | None:
+        try:
+            status = os.stat(self._manifest)
+        except OSError:
+            return None
+        return status.st_ino, status.st_ctime_ns
+
+    def _snapshot(self) -> "Snapshot":
+        if (stamp := self._read_stamp()) != self._stamp:
+            try:
+                self._current = Snapshot(open_generation(self._path))
+            except IndexUnavailableError:
+                # A copy is still arriving. The generation in hand is whole, so it carries on.
+                return self._current
+            self._stamp = stamp
+        return self._current
+
+
+def snapshot_of(index: Index) -> "Snapshot":
+    """For the server and the command line, which need more than the public `search`."""
+    return index._snapshot()
+
+
+class Snapshot:
+    def __init__(self, generation: Generation) -> None:
+        self.generation = generation
+        self.text = TextIndex(generation)
+
+    def parse(self, text: str) -> Query:
+        return parse_query(text, self.text.contexts)
+
+    def rank(self, query: Query, wanted: int) -> Ranking:
+        return Ranking(self.generation, self.text, query, wanted)
+
+    def search(
+        self, text: str, offset: int = 0, limit: int = 20, docs_root: str | None = None
+    ) -> Results:
+        _check_window(offset, limit)
+        return self.answer(text, offset, limit, docs_root)[0]
+
+    def answer(
+        self, text: str, offset: int, limit: int, docs_root: str | None
+    ) -> tuple[Results, Ranking]:
+        # One more than is shown tells whether there is a next page.
+        ranking = self.rank(self.parse(text), max(offset + limit + 1, _LITTLE))
+        complaints = [] if ranking.hits else list(ranking.scope.complaints())
+        corrected = _replace_names(ranking.query.text, ranking.corrections)
+        if not complaints and (respelt := self._respell(ranking)):
+            second = self.rank(self.parse(respelt), ranking.wanted)
+            if second.hits:
+                second.put_first(ranking.hits if len(ranking.hits) < _LITTLE else [])
+                corrected, ranking = respelt, second
+
+        results = Results(text, offset, ranking.count)
+        results.hits = self.hits(ranking, ranking.hits[offset : offset + limit], docs_root)
+        results.total_is_exact = ranking.is_count_exact
+        results.partial, results.corrected = ranking.is_partial, corrected
+        if corrected:
+            results.notices.append(f"Showing results for: {corrected.strip()}")
+        results.notices += ranking.notices
+        if ranking.is_partial:
+            results.notices.append("This answer is partial: the search reached its work limit.")
+        for unknown, key, fix in complaints:
+            hint = f" Did you mean '{fix}'?" if fix else ""
+            results.notices.append(f"No {key} called '{unknown.value}' is indexed.{hint}")
+        fixes = {unknown.value: fix for unknown, _, fix in complaints if fix}
+        results.suggestion = _replace_names(ranking.query.text, fixes)
+        return results, ranking
+
+    def hits(self, ranking: Ranking, ranked: list[Ranked], docs_root: str | None) -> list[Hit]:
+        generation = self.generation
+        locator = Locator(generation, docs_root)
+        records = ((hit, generation.record(hit.number)) for hit in ranked)
+        return [Hit(generation, hit, r, ranking.scope.place(r), locator) for hit, r in records]
+
+    def _is_dead(self, word: Word, ranking: Ranking) -> bool:
+        prose = self.text.contexts["description"]
+        terms = prose.analyzer.terms(word.text)
+        if not terms or any(self.text.has_term(prose.field, term) for term in terms):
+            return False
+        return not self.text.count(ranking.words.matching(word))
+
+    def _respell(self, ranking: Ranking) -> str | None:
+        query = ranking.query
+        words = [] if query.is_exact else list(leaves(query.words))
+        found_little = len(ranking.hits) < _LITTLE and not ranking.has_name_match
+        if len(words) == 1 and query.type_text is None:
+            doubtful = words if found_little else []
+        else:
+            # A sentence finds plenty even when one of its words occurs nowhere.
+            doubtful = [word for word in words if self._is_dead(word, ranking)]
+        fixes = {}
+        for word in doubtful:
+            scope = ranking.filter
+            if word.qualifier:
+                scope = within(ranking.scope.qualifier_levels(word.qualifier)[-1], scope)
+            fix = respell(word, self.generation, self.text, scope, is_prose=len(words) > 1)
+            if fix and fix.lower() != word.text.lower():
+                fixes[word.text] = fix
+        return _replace_names(query.text, fixes)
+
+    def export(self) -> Iterator[dict[str, Any]]:
+        """Yield an entry for each page that shows one."""
+        generation = self.generation
+        locator = Locator(generation, None)
+        for number in range(generation.settings["counts"]["definitions"]):
+            record = generation.record(number)
+            ranked = Ranked(number, 0, lambda _: [], dict)
+            for place in record.places():
+                if place.module == place.page:
+                    shown = record._replace(signature=place.signature or record.signature)
+                    yield Hit(generation, ranked, shown, place, locator)._as_entry()
+
+
+def _check_window(offset: int, limit: int) -> None:
+    if offset < 0 or not 0 <= limit <= limits.HITS_PER_PAGE:
+        raise QueryError(f"Ask for 0 to {limits.HITS_PER_PAGE} hits, from an offset of 0 or more.")
+    if offset + limit > limits.RESULT_WINDOW:
+        raise QueryError(f"Paging stops at hit {limits.RESULT_WINDOW}. Narrow the query.")
+
+
+def _replace_names(text: str, fixes: dict[str, str]) -> str | None:
+    if not fixes:
+        return None
+    names = "|".join(map(re.escape, sorted(fixes, key=len, reverse=True)))
+    return re.sub(rf"(?<![\w'])(?:{names})(?![\w'])", lambda match: fixes[match[0]], text)

@@ -1,0 +1,176 @@
+"""Turns filters and qualifiers into queries on the scope field, and picks the module to show."""
+
+from collections.abc import Iterable, Sequence
+
+from tantivy import Query
+
+from hayoo.errors import QueryError, closest, suggest
+from hayoo.index import scopes
+from hayoo.index.analysis import fold
+from hayoo.index.fields import SCOPE
+from hayoo.index.generation import Generation, Place, Record
+from hayoo.search.query import Filter
+from hayoo.search.text import TextIndex, all_of, any_of
+
+_KIND_GROUPS = {
+    "function": ("function", "operator", "method"),
+    "type": ("data", "newtype", "synonym", "family"),
+    "value": ("function", "operator", "method", "constructor", "field", "pattern"),
+}
+_HADDOCK_KINDS = (
+    "class",
+    "module",
+    "package",
+    "instance",
+    *_KIND_GROUPS["value"],
+    *_KIND_GROUPS["type"],
+)
+# Not part of the query language. Completion uses it to look past the names that it has.
+NAME_FILTER = "name"
+# Hoogle's clients send these to mean "everything".
+_WHOLE_SETS = ("stackage", "all", "installed", "haskell-platform", "included-with-ghc")
+
+
+class Scope:
+    """The filters of one query."""
+
+    def __init__(self, generation: Generation, index: TextIndex, is_listing: bool) -> None:
+        self._generation, self._index = generation, index
+        self._aliases: dict[str, str] = generation.settings["ranking"]["aliases"]
+        # A bare `+Module` lists that module alone. With a word, its submodules are searched too.
+        self._is_listing = is_listing
+        self._modules: list[str] = []
+        self._packages: list[str] = []
+        self._unknown: list[tuple[Filter, str]] = []
+        self.wants_instances = False
+
+    def combine(self, required: Sequence[Filter], excluded: Sequence[Filter]) -> Query | None:
+        """Values of one key are alternatives. Different keys must all hold."""
+        by_key: dict[str, list[Query]] = {}
+        for wanted in required:
+            if (query := self.query(wanted)) is not None:
+                by_key.setdefault(self._key(wanted), []).append(query)
+        unwanted = [q for f in excluded if (q := self.query(f, is_negated=True)) is not None]
+        if not by_key and not unwanted:
+            return None
+        return all_of([any_of(queries) for queries in by_key.values()], but=unwanted)
+
+    def _key(self, wanted: Filter) -> str:
+        if wanted.key != "+":
+            return "kind" if wanted.key == "is" else wanted.key
+        value = wanted.value
+        if "." in value or (value[0].isupper() and self._has(scopes.MODULE, value)):
+            return "module"
+        if not value[0].isupper():
+            return "package"
+        is_package = any(site.package == value for site in self._generation.sites)
+        return "package" if is_package else "module"
+
+    def query(self, wanted: Filter, is_negated: bool = False) -> Query | None:
+        """Return None for a filter that allows everything.
+
+        An exclusion looks only at a hit's own package, or `-rio` would hide half of base.
+        """
+        key, value = self._key(wanted), wanted.value
+        if not value or (wanted.key == "set" and value.lower() in _WHOLE_SETS):
+            return None
+        if wanted.key == "is":
+            kind = next((k for k in ("module", "package") if k.startswith(value)), None)
+            return self._term(scopes.KIND, kind) if kind else None
+        if key == NAME_FILTER:
+            return self._term(scopes.CASED_NAME, value)
+        if key == "kind":
+            return self._kind(wanted, is_negated)
+        if key == "module":
+            query = self._module(value, is_negated)
+        elif key == "package":
+            query = self._package(value, is_negated)
+        else:
+            query = self._term(scopes.LANGUAGE if key == "language" else scopes.SOURCE, value)
+        if not is_negated and not self._index.count(query):
+            self._unknown.append((wanted, key))
+        return query
+
+    def _term(self, prefix: str, value: str) -> Query:
+        return self._index.term(SCOPE, scopes.term(prefix, value))
+
+    def _starting(self, prefix: str, value: str) -> Query:
+        return self._index.starting(SCOPE, scopes.term(prefix, value))
+
+    def _has(self, prefix: str, value: str) -> bool:
+        return self._index.has_term(SCOPE, scopes.term(prefix, value))
+
+    def _kind(self, wanted: Filter, is_negated: bool) -> Query:
+        kind = fold(wanted.value)
+        if kind not in (*_KIND_GROUPS, *_HADDOCK_KINDS) and not self._has(scopes.KIND, kind):
+            fix = suggest(kind, {*_KIND_GROUPS, *self.known(scopes.KIND)})
+            raise QueryError(f"There is no kind '{wanted.value}'. {fix}", wanted.position)
+        self.wants_instances |= kind == "instance" and not is_negated
+        return any_of([self._term(scopes.KIND, k) for k in _KIND_GROUPS.get(kind, [kind])])
+
+    def _package(self, name: str, is_negated: bool) -> Query:
+        if is_negated:
+            return self._term(scopes.HOME_PACKAGE, name)
+        self._packages.append(fold(name))
+        is_whole = self._has(scopes.PACKAGE, name)
+        return (self._term if is_whole else self._starting)(scopes.PACKAGE, name)
+
+    def _module(self, written: str, is_negated: bool) -> Query:
+        name = written.strip(".")
+        prefix = scopes.HOME_MODULE if is_negated else scopes.MODULE
+        itself = self._term(prefix, name)
+        if not is_negated:
+            self._modules.append(name)
+        exists = self._has(prefix, name)
+        # Hoogle's `module:.Data.Map.` means exactly that module.
+        if exists and (written.endswith(".") or (self._is_listing and not is_negated)):
+            return itself
+        if exists or is_negated or written.startswith("."):
+            return any_of([itself, self._starting(prefix, name + ".")])
+        whole_parts = self._starting(scopes.MODULE_ENDING, name + ".")
+        if self._index.count(whole_parts):
+            return whole_parts
+        return self._starting(scopes.MODULE_ENDING, name)
+
+    def qualifier_levels(self, written: str) -> list[Query]:
+        """Return the hits that a qualifier may mean, from its closest reading to its loosest."""
+        name = self._aliases.get(written, written)
+        self._modules.append(name)
+        endings = [(scopes.MODULE_ENDING, name + "."), (scopes.INITIALS, written)]
+        close = [self._term(*ending) for ending in endings]
+        loose = [self._starting(*ending) for ending in endings]
+        if name[0].islower() and self._has(scopes.PACKAGE, name):
+            close.append(self._term(scopes.PACKAGE, name))
+            self._packages.append(fold(name))
+        return [self._term(scopes.MODULE, name), any_of(close), any_of(loose)]
+
+    def known(self, prefix: str) -> list[str]:
+        terms = self._index.searcher.terms_with_prefix(SCOPE, prefix)
+        return [term.removeprefix(prefix) for term, _ in terms]
+
+    def complaints(self) -> Iterable[tuple[Filter, str, str | None]]:
+        """Yield each filter that names nothing, what it should name, and the likely fix."""
+        for wanted, key in self._unknown:
+            if key == "package":
+                names = [site.package for site in self._generation.sites]
+            elif key == "module":
+                length = len(wanted.value)
+                names = [m.name for m in self._generation.modules if abs(len(m.name) - length) < 4]
+            else:
+                names = self.known(scopes.LANGUAGE if key == "language" else scopes.SOURCE)
+            yield wanted, key, closest(wanted.value, names)
+
+    def place(self, record: Record) -> Place:
+        """Return the place that the filters ask for, or else the best."""
+        if len(record.stored_places) == 1 or not (self._modules or self._packages):
+            return record.place(0)
+
+        def fit(place: Place) -> tuple[int, int]:
+            module = self._generation.module(place.module)
+            package = fold(self._generation.site(module.site).package)
+            return (
+                max((package.startswith(p) + (package == p) for p in self._packages), default=0),
+                max((scopes.qualifier_fit(m, module.name) for m in self._modules), default=0),
+            )
+
+        return max(record.places(), key=fit)

@@ -1,0 +1,186 @@
+"""Runs one parsed query against one generation, and gives its best hits in order."""
+
+from collections.abc import Callable
+from functools import cached_property, partial
+from typing import Any
+
+import tantivy
+
+from hayoo.index import fields, scopes
+from hayoo.index.generation import Generation, Record
+from hayoo.search.filters import Scope
+from hayoo.search.hits import Ranked
+from hayoo.search.query import Query, Word
+from hayoo.search.text import HitFilter, TextIndex, all_of, within
+from hayoo.search.words import Clause, WordMatcher, leaves
+
+
+class Ranking:
+    def __init__(self, generation: Generation, index: TextIndex, query: Query, wanted: int) -> None:
+        self.generation, self.index, self.query, self.wanted = generation, index, query, wanted
+        self.rates: dict[str, float] = generation.settings["ranking"]["words"]
+        is_listing = query.words is None and query.type_text is None
+        self.scope = Scope(generation, index, is_listing)
+        self.filter = self.scope.combine(query.required, query.excluded)
+        self.words = WordMatcher(index, self.rates, self.scope, query.is_exact)
+        self.hits: list[Ranked] = []
+        self.is_partial = False
+        self.notices: list[str] = []
+        # Type names as they were typed, and as they were read.
+        self.corrections: dict[str, str] = {}
+        self.has_name_match = False
+        self._is_counted = True
+        self._added = 0
+        if query.type_text is not None:
+            self._rank_types(query.type_text)
+        elif isinstance(query.words, Word):
+            self._rank_word(query.words)
+        elif query.words is not None or self.filter is not None:
+            self._rank_expression()
+
+    @cached_property
+    def matching(self) -> tantivy.Query:
+        """All that the words and filters allow."""
+        words = self.query.words
+        if words is None:
+            found = tantivy.Query.all_query() if self.filter else tantivy.Query.empty_query()
+        else:
+            found = (
+                self.words.matching(words) if isinstance(words, Word) else self.words.compile(words)
+            )
+        if not (self.scope.wants_instances or self.query.asks_for_instances):
+            found = all_of([found], but=[self.index.term(fields.SCOPE, scopes.KIND + "instance")])
+        return within(found, self.filter)
+
+    def count(self) -> int:
+        return self.index.count(self.matching) + self._added if self._is_counted else len(self.hits)
+
+    @property
+    def is_count_exact(self) -> bool:
+        return self._is_counted or (len(self.hits) < self.wanted and not self.is_partial)
+
+    def put_first(self, hits: list[Ranked]) -> None:
+        """Keep the few hits of a misspelt query ahead of those of its correction."""
+        numbers = {hit.number for hit in hits}
+        if self._is_counted and numbers:
+            among = tantivy.Query.term_set_query(self.index.schema, fields.NUMBER, list(numbers))
+            self._added = len(numbers) - self.index.count(within(self.matching, among))
+        self.hits = hits + [hit for hit in self.hits if hit.number not in numbers]
+
+    def _rank_word(self, word: Word) -> None:
+        """Try the ways to match from the best down, until none could improve on the hits."""
+        ceiling = max(self.rates["importance_range"], 1)
+        best: dict[tuple[int, int], tuple[float, Any, Clause]] = {}
+        ordered: list[tuple[float, Any, Clause]] = []
+        tiers = self.words.tiers(word)
+        clauses: list[Clause] = []
+        while tiers or clauses:
+            opens_tier = bool(tiers) and (not clauses or tiers[0][0] > clauses[-1].weight)
+            weight = tiers[0][0] if opens_tier else clauses[-1].weight
+            if len(ordered) >= self.wanted and ordered[self.wanted - 1][0] > weight * ceiling:
+                break
+            if opens_tier:
+                clauses += self.words.clauses(word, tiers.pop(0)[1])
+                clauses.sort(key=lambda clause: clause.weight)
+                continue
+            clause = clauses.pop()
+            query = clause.scoring(weight)
+            if word.qualifier and not word.text:
+                query = within(query, self.matching)
+            found = self.index.best(within(query, self.filter), self.wanted)
+            for score, address in found:
+                key = address.segment_ord, address.doc
+                if key not in best or score > best[key][0]:
+                    best[key] = score, address, clause
+            if found:
+                # Ties go as tantivy breaks them, so that pages do not overlap.
+                ordered = [best[key] for key in sorted(best, key=lambda k: (-best[k][0], k))]
+        del ordered[self.wanted :]
+        self.has_name_match = any("name" in clause.why for _, _, clause in ordered)
+        numbers = self.index.numbers([address for _, address, _ in ordered])
+        self.hits = [
+            Ranked(
+                n,
+                score,
+                partial(_fixed, clause.why),
+                partial(self._explain, n, score, clause.why, 1),
+            )
+            for n, (score, _, clause) in zip(numbers, ordered, strict=True)
+        ]
+
+    def _rank_expression(self) -> None:
+        found = self.index.best(self.matching, self.wanted, fields.SENTENCE_WEIGHT)
+        numbers = self.index.numbers([address for _, address in found])
+        power = self.rates["sentence_importance"]
+        self.hits = [
+            Ranked(n, score, self._words_found, partial(self._explain, n, score, "words", power))
+            for n, (score, _) in zip(numbers, found, strict=True)
+        ]
+
+    def _words_found(self, record: Record) -> list[str]:
+        words = [word.text.lower() for word in leaves(self.query.words)]
+        in_name = [word for word in words if word in record.name.lower()]
+        if not words or len(in_name) == len(words):
+            return ["words in the name"] * bool(words)
+        return ["name and description" if any(len(w) > 2 for w in in_name) else "description"]
+
+    def _explain(self, number: int, score: float, match: str, power: float) -> dict[str, Any]:
+        importance = self.generation.importance[number]
+        factor = fields.word_factor(importance, self.rates["importance_range"] ** power)
+        return {
+            "score": round(score, 3),
+            "rule": "product; the highest wins",
+            "parts": {match: round(score / factor, 3), "importance": round(factor, 3)},
+            "importance": round(importance, 3),
+        }
+
+    def _rank_types(self, text: str) -> None:
+        # Name queries start sooner without these.
+        from hayoo.search.typequery import TypeQuery
+        from hayoo.search.typesearch import TypeHit, TypeSearch
+
+        query, generation = self.query, self.generation
+        ranking = generation.settings["ranking"]
+        asked = TypeQuery(text, query.type_position, generation.types, ranking)
+        self.corrections = asked.corrections
+        self.notices += [f"No indexed type is called {name}." for name in asked.unknown]
+        self.words.names_only = True
+        allowed = HitFilter(self.index, self.matching) if query.words or self.filter else None
+        search = TypeSearch(generation, self.wanted, allowed, query.asks_for_instances)
+        search.run(asked.instance_goals() if query.asks_for_instances else asked.goals())
+        self.is_partial, self._is_counted = search.is_partial, False
+
+        def explain(hit: TypeHit) -> dict[str, Any]:
+            importance = generation.importance[hit.number]
+            parts = {"unimportance": ranking["types"]["unimportance"] * (1 - importance)}
+            for name, cost in hit.match.costs:
+                parts[name] = parts.get(name, 0) + cost
+            return {
+                "score": round(hit.score, 3),
+                "rule": "sum of costs; the lowest wins",
+                "parts": {name: round(cost, 3) for name, cost in parts.items()},
+                "importance": round(importance, 3),
+            }
+
+        def why(hit: TypeHit) -> Callable[[Record], list[str]]:
+            if query.asks_for_instances:
+                return partial(_fixed, "instance")
+            return lambda record: asked.describe(hit.match, record.signature)
+
+        self.hits = [Ranked(h.number, h.score, why(h), partial(explain, h)) for h in search.hits]
+        if not self.hits and query.words is None and not query.asks_for_instances:
+            self._rank_spelling(text)
+
+    def _rank_spelling(self, text: str) -> None:
+        """Fall back on how the type is written, which also finds signatures that did not parse."""
+        for context in ("signature", "normalized"):
+            word = Word(text.strip(), 0, contexts=(context,))
+            self._rank_word(word)
+            if self.hits and context == "normalized":
+                self.notices.append("No type matches, so these only have the same shape.")
+            if self.hits:
+                return
+
+
+def _fixed(why: str, _: Record) -> list[str]:
+    return [why]

@@ -1,0 +1,123 @@
+"""The few kinds of tantivy query that searches are made of."""
+
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+from typing import Any, NamedTuple
+
+from tantivy import DocAddress, Occur, Query
+
+from hayoo.index import fields
+from hayoo.index.analysis import Analyzer
+from hayoo.index.generation import Generation
+
+# Up to this many, the hits that a filter allows are listed. Beyond, each is checked as it comes.
+_FEW_HITS = 8000
+
+
+class Context:
+    def __init__(self, settings: dict[str, Any]) -> None:
+        self.name: str = settings["name"]
+        self.weight: float = settings["weight"]
+        self.is_prose: bool = settings["scoring"] == "bm25"
+        self.has_preview: bool = settings["preview"]
+        self.short_prefixes: int = settings["short_prefixes"]
+        self.substring_weight: float = settings["substring_weight"]
+        self.field = fields.terms_field(self.name)
+        self._tokeniser = settings["tokeniser"]
+
+    @cached_property
+    def analyzer(self) -> Analyzer:
+        return Analyzer(self._tokeniser)
+
+
+class Scored(NamedTuple):
+    score: float
+    address: DocAddress
+
+
+def any_of(queries: Sequence[Query]) -> Query:
+    if len(queries) == 1:
+        return queries[0]
+    return Query.boolean_query([(Occur.Should, query) for query in queries])
+
+
+def all_of(queries: Sequence[Query], but: Iterable[Query] = ()) -> Query:
+    clauses = [(Occur.Must, query) for query in queries or [Query.all_query()]]
+    clauses += [(Occur.MustNot, query) for query in but]
+    return clauses[0][1] if len(clauses) == 1 else Query.boolean_query(clauses)
+
+
+def within(query: Query, scope: Query | None) -> Query:
+    """Keep only the hits in `scope`, with their scores unchanged."""
+    return query if scope is None else all_of([query, Query.const_score_query(scope, 0)])
+
+
+class TextIndex:
+    def __init__(self, generation: Generation) -> None:
+        self.schema, self.searcher = generation.schema, generation.searcher
+        self.contexts = {c["name"]: Context(c) for c in generation.settings["contexts"]}
+
+    def term(self, field: str, term: str, detail: str = "basic") -> Query:
+        return Query.term_query(self.schema, field, term, detail)
+
+    def starting(self, field: str, prefix: str) -> Query:
+        return Query.fuzzy_term_query(self.schema, field, prefix, 0, prefix=True)
+
+    def near(self, field: str, term: str, typos: int, is_prefix: bool = False) -> Query:
+        return Query.fuzzy_term_query(self.schema, field, term, typos, True, is_prefix)
+
+    def whole(self, context: Context, terms: Sequence[str], slop: int = 0) -> Query:
+        if len(terms) == 1:
+            return self.term(context.field, terms[0], "freq" if context.is_prose else "basic")
+        return Query.phrase_query(self.schema, context.field, list(terms), slop)
+
+    def prefix(self, context: Context, terms: Sequence[str]) -> Query:
+        if len(terms) > 1:
+            return Query.phrase_prefix_query(self.schema, context.field, list(terms))
+        if len(terms[0]) <= context.short_prefixes:
+            return self.term(fields.prefixes_field(context.name), terms[0])
+        return self.starting(context.field, terms[0])
+
+    def substring(self, context: Context, term: str) -> Query:
+        field = fields.grams_field(context.name)
+        if len(term) < fields.GRAM:
+            return self.starting(field, term)
+        if len(term) == fields.GRAM:
+            return self.term(field, term)
+        last = len(term) - fields.GRAM
+        starts = dict.fromkeys([*range(0, last, fields.GRAM), last])
+        return Query.phrase_query(
+            self.schema, field, [(s, term[s : s + fields.GRAM]) for s in starts]
+        )
+
+    def count(self, query: Query) -> int:
+        found: Any = self.searcher.search(Query.const_score_query(query, 1), 1)
+        return int(found.count)
+
+    def has_term(self, field: str, term: str) -> bool:
+        return self.searcher.doc_freq(field, term) > 0
+
+    def best(self, query: Query, wanted: int, weight: str = fields.WEIGHT) -> list[Scored]:
+        found = self.searcher.search(query, wanted, count=False, weight_by_field=weight)
+        return [Scored(*hit) for hit in found.hits]
+
+    def numbers(self, addresses: list[DocAddress]) -> list[int]:
+        numbers: Any = self.searcher.fast_field_values(fields.NUMBER, addresses)
+        return list(numbers)
+
+
+class HitFilter:
+    """The hits that a query's filters and words allow, for a type search to keep to."""
+
+    def __init__(self, index: TextIndex, query: Query) -> None:
+        self._index, self._query = index, Query.const_score_query(query, 1)
+        self.few_hits: set[int] | None = None
+        if (count := index.count(query)) <= _FEW_HITS:
+            found = index.searcher.search(self._query, count + 1, count=False).hits
+            self.few_hits = set(index.numbers([address for _, address in found]))
+
+    def __contains__(self, number: int) -> bool:
+        if self.few_hits is not None:
+            return number in self.few_hits
+        hit = Query.term_query(self._index.schema, fields.NUMBER, number)
+        return self._index.count(all_of([hit, self._query])) > 0

@@ -1,0 +1,216 @@
+"""Reads the type in a query: what its names mean, and the goals that would answer it."""
+
+import re
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from hayoo.errors import QueryError, closest
+from hayoo.index.scopes import qualifier_fit
+from hayoo.index.typeindex import FIRST_UNKNOWN, TypeIndex, name_number
+from hayoo.index.typekeys import MEANING_BITS, MEANINGS, TUPLES
+from hayoo.signatures.haskell import TypeSyntaxError, parse_type
+from hayoo.signatures.lexer import tokens
+from hayoo.signatures.matching import Goal, Match
+from hayoo.signatures.synonyms import expand
+from hayoo.signatures.terms import (
+    FUNCTION,
+    WILDCARD,
+    Scheme,
+    Term,
+    is_variable,
+    map_scheme,
+    relabel,
+    show,
+)
+from hayoo.signatures.unify import FIRST_QUERY_VARIABLE, resolve
+
+_ANYTHING: Term = [WILDCARD]
+_WRAPPERS: dict[str, list[Term]] = {"Maybe": [], "IO": [], "Either": [_ANYTHING]}
+# A name in lower case is read as a type only if that type is this important.
+_WELL_KNOWN = 0.65
+_NOTES = {
+    "synonym": "through a synonym",
+    "reordered": "arguments reordered",
+    "unverified": "needs an instance that is not indexed",
+    "unused_constraint": "needs fewer constraints",
+}
+
+
+class TypeQuery:
+    def __init__(
+        self, text: str, position: int, types: TypeIndex, ranking: Mapping[str, Any]
+    ) -> None:
+        self._types = types
+        self._costs: Mapping[str, float] = ranking["types"]
+        self._aliases: Mapping[str, str] = ranking["aliases"]
+        # What was typed, and what it was read as.
+        self.corrections: dict[str, str] = {}
+        self.unknown: list[str] = []
+        text = re.sub(r"(?<=[\w\s)\]])=\s*$", "=>", re.sub(r"(?<=[\w\s)\]])-\s*$", "->", text))
+        words, offsets = tokens(text)
+        self._asks_for_makers = words[:1] == ["->"]
+        self._asks_for_takers = words[-1:] == ["->"]
+        self._last_word = words[-1] if words and text.endswith(words[-1]) else ""
+        if self._asks_for_makers:
+            start = offsets[1] if len(words) > 1 else len(text)
+            text = " " * start + text[start:]
+        try:
+            scheme, constructors, self._variables = parse_type(text, unfinished=True)
+        except TypeSyntaxError as error:
+            raise QueryError(str(error), position + error.position) from error
+        labels: dict[int, Any] = {n: self._constructor(c.name) for n, c in enumerate(constructors)}
+        labels[FUNCTION], labels[WILDCARD] = FUNCTION, WILDCARD
+        is_all_lower = not any(character.isupper() for character in text)
+        for number, name in enumerate(self._variables):
+            meant = self._lower_case_type(name) if is_all_lower else None
+            labels[-1 - number] = meant or FIRST_QUERY_VARIABLE - number
+        self.scheme = map_scheme(scheme, lambda term: relabel(term, labels.__getitem__))
+
+    def _constructor(self, written: str) -> frozenset[int]:
+        qualifier, name = "", written
+        if written[0].isalpha():
+            qualifier, _, name = written.rpartition(".")
+        number = dict(self._types.spellings(name)).get(name)
+        if number is None and name[0].isalpha() and (guess := self._guess(name, written)):
+            self.corrections[name], number = guess
+        if number is None:
+            self.unknown.append(name)
+            return frozenset([FIRST_UNKNOWN + (len(self.unknown) << MEANING_BITS)])
+        _, meanings = self._types.named(number)
+        fits = [0] * len(meanings)
+        if qualifier:
+            qualifier = self._aliases.get(qualifier, qualifier)
+            fits = [
+                max((qualifier_fit(qualifier, m) for m in x.modules), default=0) for x in meanings
+            ]
+        best = max(fits)
+        return frozenset(number << MEANING_BITS | n for n, fit in enumerate(fits) if fit == best)
+
+    def _importance(self, spelling: tuple[str, int]) -> float:
+        return self._types.named(spelling[1])[1][0].importance
+
+    def _guess(self, name: str, written: str) -> tuple[str, int] | None:
+        """Try another case, then the rest of a half-typed name, then a misspelling."""
+        found = list(self._types.spellings(name))
+        if not found and written == self._last_word:
+            found = sorted(self._types.spellings(name, True), key=lambda s: len(s[0]))[:200]
+        if not found and len(name) > 3:
+            similar = {
+                spelling: number
+                for spelling, number in self._types.spellings(name[:1], True)
+                if abs(len(spelling) - len(name)) <= 1
+            }
+            match = closest(name, similar, cutoff=0.8)
+            found = list(self._types.spellings(match)) if match else []
+        return max(found, key=self._importance, default=None)
+
+    def _lower_case_type(self, name: str) -> frozenset[int] | None:
+        """Read `int -> string` as its writer meant it."""
+        spellings = self._types.spellings(name) if len(name) > 2 or name == "io" else ()
+        best = max(spellings, key=self._importance, default=None)
+        if best is None:
+            return None
+        meaning = self._types.named(best[1])[1][0]
+        if meaning.kind and meaning.importance < _WELL_KNOWN:
+            return None
+        self.corrections[name] = best[0]
+        return self._constructor(best[0])
+
+    def _forms(self) -> Iterator[Goal]:
+        def goal(scheme: Scheme, *costs: tuple[str, float]) -> Goal:
+            is_open = self._asks_for_makers or self._asks_for_takers
+            subjects = [*scheme.arguments, scheme.result] if is_open else []
+            return Goal(scheme, costs, "", is_open, subjects)
+
+        yield goal(self.scheme)
+        if expanded := expand(self.scheme, self._types.synonym, _is_tuple):
+            # The variables that a synonym brings along are the query's own.
+            def renumber(head: Any) -> Any:
+                is_fresh = is_variable(head) and head > FIRST_QUERY_VARIABLE
+                return head + 2 * FIRST_QUERY_VARIABLE if is_fresh else head
+
+            expanded = map_scheme(expanded, lambda term: relabel(term, renumber))
+            yield goal(expanded, ("synonym", self._costs["synonym"]))
+
+    def goals(self) -> list[Goal]:
+        return [goal for form in self._forms() for goal in (form, *self._loosened(form))]
+
+    def _loosened(self, goal: Goal) -> Iterator[Goal]:
+        context, arguments, result = goal.scheme
+
+        def changed(cost: str, note: str, arguments: Any, result: Term) -> Goal:
+            price = self._costs[cost] * (0.3 if goal.is_open else 1)
+            scheme = Scheme(context, arguments, result)
+            return goal._replace(scheme=scheme, costs=(*goal.costs, (cost, price)), note=note)
+
+        if result[0] == WILDCARD:
+            return
+        for name, fillers in _WRAPPERS.items():
+            if (number := dict(self._types.spellings(name)).get(name)) is None:
+                continue
+            if not is_variable(result[0]) and name_number(result[0]) == number:
+                if len(result) == len(fillers) + 2 and not goal.is_open:
+                    yield changed("unwrapped", f"result not in {name}", arguments, result[-1])
+            else:
+                count = len(self._types.named(number)[1])
+                head = frozenset(number << MEANING_BITS | n for n in range(count))
+                yield changed("wrapped", f"result in {name}", arguments, [head, *fillers, result])
+        if len(arguments) > 1 and not goal.is_open:
+            function = [FUNCTION, arguments[-1], result]
+            yield changed("absorbed", "the result is a function", arguments[:-1], function)
+
+    def instance_goals(self) -> list[Goal]:
+        """`instance Monoid` and `instance _ Map` leave out arguments, of the class or the type."""
+        goals = []
+        for form in self._forms():
+            head, *arguments = relabel(
+                form.scheme.result, lambda h: WILDCARD if is_variable(h) else h
+            )
+            variants = [arguments]
+            if arguments and len(arguments[-1]) == 1 and not is_variable(arguments[-1][0]):
+                variants += [
+                    [*arguments[:-1], [*arguments[-1], *[_ANYTHING] * n]] for n in (1, 2, 3)
+                ]
+            for variant in variants:
+                for more in range(4 - bool(arguments)):
+                    result = [head, *variant, *[_ANYTHING] * more]
+                    goals.append(Goal(Scheme([], [], result), form.costs))
+        return goals
+
+    def describe(self, match: Match, signature: str) -> list[str]:
+        """Say how a hit with this signature matched."""
+        try:
+            names = dict(enumerate(parse_type(signature).variables, 1))
+        except TypeSyntaxError:
+            names = {}
+        queried = {n - FIRST_QUERY_VARIABLE: name for n, name in enumerate(self._variables)}
+
+        def name_of(head: Any) -> str:
+            if is_variable(head):
+                return queried.get(-head) or names.get(-head, "_")
+            if (number := name_number(head)) < FIRST_UNKNOWN >> MEANING_BITS:
+                return self._types.named(number)[0]
+            return self.unknown[number % MEANINGS - 1]
+
+        notes = [match.goal.note] if match.goal.note else []
+        for name, cost in match.costs:
+            if name == "extra_argument":
+                count = round(cost / (self._costs[name] or 1))
+                notes.append(
+                    "needs another argument" if count < 2 else f"needs {count} more arguments"
+                )
+            elif name in _NOTES:
+                notes.append(_NOTES[name])
+        for variable in sorted(match.bindings, reverse=True):
+            if -variable not in names and -variable not in queried:
+                continue
+            value = resolve([variable], match.bindings)
+            if -variable in queried:
+                notes.append(f"only where {name_of(variable)} = {show(value, name_of)}")
+            elif len(value) > 1 or not is_variable(value[0]):
+                notes.append(f"{name_of(variable)} = {show(value, name_of)}")
+        return list(dict.fromkeys(notes)) or ["same type"]
+
+
+def _is_tuple(head: Any) -> bool:
+    return not is_variable(head) and name_number(head) << MEANING_BITS in TUPLES

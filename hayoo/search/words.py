@@ -1,0 +1,228 @@
+"""Matches and ranks words.
+
+One word scores its best match in any context, times the hit's importance. Several words add up,
+with the contexts' weights drawn together, so that one word in a name does not outweigh a sentence.
+"""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from math import log
+from typing import NamedTuple
+
+from tantivy import Occur, Query
+
+from hayoo.index import fields, scopes
+from hayoo.search.filters import Scope
+from hayoo.search.query import Filter, Group, Node, Word
+from hayoo.search.text import Context, TextIndex, all_of, any_of, within
+
+# BM25 gives a term at most its IDF times this.
+_BM25_CEILING = 2.2
+_NAME_CONTEXTS = ("name", "partial")
+
+
+class Clause(NamedTuple):
+    """One way for a word to match."""
+
+    # The most that it scores, before importance.
+    weight: float
+    why: str
+    query: Query
+    # For a clause that BM25 scores, the IDF of its terms.
+    idf: float = 0
+
+    def scoring(self, weight: float) -> Query:
+        if self.idf:
+            return Query.boost_query(self.query, weight / (self.idf * _BM25_CEILING))
+        return Query.const_score_query(self.query, weight)
+
+
+class WordMatcher:
+    def __init__(
+        self, index: TextIndex, rates: Mapping[str, float], scope: Scope, is_exact: bool
+    ) -> None:
+        self._index, self._rates, self._scope, self._is_exact = index, rates, scope, is_exact
+        # Beside a type, as in `fold :: a -> b`, words are looked for in names only.
+        self.names_only = False
+
+    def _contexts(self, word: Word) -> list[Context]:
+        known = self._index.contexts
+        if word.contexts:
+            return [known[name] for name in word.contexts]
+        if self._is_exact or word.mode == "cased":
+            return [known["name"]]
+        if word.qualifier or self.names_only:
+            return [known[name] for name in _NAME_CONTEXTS]
+        return [context for context in known.values() if context.weight]
+
+    def tiers(self, word: Word) -> list[tuple[float, Context]]:
+        """Return the contexts with the most that each can score, so that most need not be tried."""
+        bonus = max(self._rates["exact_name"], 1)
+        tiers = [
+            (max((c.weight or 1) * (bonus if c.name == "name" else 1), c.substring_weight), c)
+            for c in self._contexts(word)
+        ]
+        return sorted(tiers, key=lambda tier: -tier[0])
+
+    def clauses(self, word: Word, context: Context) -> Iterator[Clause]:
+        if not word.qualifier:
+            yield from self._unqualified(word, context)
+            return
+        # The whole of it may name a module.
+        whole = word._replace(text=f"{word.qualifier}.{word.text}", qualifier="")
+        yield from self._unqualified(whole, context)
+        if word.text:
+            clauses = list(self._unqualified(word, context))
+        else:
+            clauses = [Clause(context.weight, "in the module", Query.all_query())]
+        for looseness, level in enumerate(self._scope.qualifier_levels(word.qualifier)):
+            share = self._rates["looser_qualifier"] ** looseness
+            for clause in clauses:
+                yield clause._replace(
+                    weight=clause.weight * share, query=within(clause.query, level)
+                )
+
+    def _unqualified(self, word: Word, context: Context) -> Iterator[Clause]:
+        index, weight = self._index, context.weight or 1
+        terms = context.analyzer.terms(word.text)
+        if not terms:
+            return
+        where = {"name": "name", "partial": "part of the name"}.get(context.name, context.name)
+        if context.name == "name":
+            yield from self._name_clauses(word, context, terms)
+        else:
+            idf = sum(self._idf(context, term) for term in terms) if context.is_prose else 0
+            yield Clause(weight, where, index.whole(context, terms), idf)
+            if word.mode == "prefix" and not self._is_exact:
+                share = self._rates["prose_prefix" if context.is_prose else "prefix"]
+                yield Clause(weight * share, f"start of {where}", index.prefix(context, terms))
+        if word.mode == "fuzzy" and len(terms) == 1:
+            for typos in range(1, allowed_typos(word.text) + 1):
+                share = self._rates["prose_prefix"] if context.is_prose else 1
+                near = index.near(context.field, terms[0], typos)
+                share *= self._rates["each_typo"] ** typos
+                yield Clause(weight * share, f"similar {where}", near)
+        # One or two letters are inside too many names to mean anything.
+        is_telling = len(terms) == 1 and (len(terms[0]) >= fields.GRAM or not terms[0].isalnum())
+        if context.substring_weight and is_telling and word.mode == "prefix" and not self._is_exact:
+            inside = index.substring(context, terms[0])
+            yield Clause(context.substring_weight, f"inside the {where}", inside)
+
+    def _name_clauses(self, word: Word, context: Context, terms: list[str]) -> Iterator[Clause]:
+        """Case counts for little when all is typed in lower case, and for much otherwise."""
+        index, rates, text = self._index, self._rates, word.text
+        weight = context.weight or 1
+        other_case = rates["other_case_typed_lower" if text.islower() else "other_case"]
+        whole = index.whole(context, terms)
+        cased = index.term(fields.SCOPE, scopes.term(scopes.CASED_NAME, text))
+        yield Clause(weight * rates["exact_name"], "exact name", within(whole, cased))
+        if word.mode != "cased":
+            if self._is_exact:
+                whole = within(whole, self._cased_start(text[0]))
+            yield Clause(weight * rates["exact_name"] * other_case, "exact name", whole)
+        if self._is_exact or word.mode in ("phrase", "fuzzy"):
+            return
+        prefix = index.prefix(context, terms)
+        start = self._cased_start(
+            text if word.mode == "cased" else text[: scopes.CASED_START_LENGTH]
+        )
+        yield Clause(weight * rates["prefix"], "start of name", within(prefix, start))
+        if word.mode != "cased":
+            yield Clause(weight * rates["prefix"] * other_case, "start of name", prefix)
+        elif re.fullmatch(r"[\w']+", text):
+            inside = Query.regex_query(index.schema, fields.SCOPE, f"{scopes.CASED_NAME}.+{text}.*")
+            yield Clause(context.substring_weight or 1, "inside the name", inside)
+
+    def _cased_start(self, text: str) -> Query:
+        if len(text) <= scopes.CASED_START_LENGTH:
+            return self._index.term(fields.SCOPE, scopes.term(scopes.CASED_START, text))
+        return self._index.starting(fields.SCOPE, scopes.term(scopes.CASED_NAME, text))
+
+    def _idf(self, context: Context, term: str) -> float:
+        searcher = self._index.searcher
+        having = searcher.doc_freq(context.field, term)
+        return log(1 + (searcher.num_docs - having + 0.5) / (having + 0.5))
+
+    def all_clauses(self, word: Word) -> list[Clause]:
+        return [
+            clause for context in self._contexts(word) for clause in self.clauses(word, context)
+        ]
+
+    def matching(self, word: Word) -> Query:
+        return any_of([clause.query for clause in self.all_clauses(word)])
+
+    def compile(self, node: Node, is_negated: bool = False) -> Query:
+        if isinstance(node, Filter):
+            query = self._scope.query(node, is_negated) or Query.all_query()
+            return Query.const_score_query(query, 0.001)
+        if isinstance(node, Word):
+            return self._word(node)
+        if node.connective == "OR":
+            return any_of([self.compile(part, is_negated) for part in node.parts])
+        parts = [node] if node.connective == "NOT" else node.parts
+        negations = [p for p in parts if isinstance(p, Group) and p.connective == "NOT"]
+        rest = [part for part in parts if part not in negations]
+        loose = [p for p in rest if isinstance(p, Word) and p.mode == "prefix" and not p.contexts]
+        if node.connective or len(loose) < 2 or self.names_only or self._is_exact:
+            loose = []
+        required = [self.compile(part, is_negated) for part in rest if part not in loose]
+        if loose:
+            required.append(self._sentence(loose, may_skip=not is_negated))
+        return all_of(required, but=[self.compile(n.parts[0], not is_negated) for n in negations])
+
+    def _rarity(self, word: Word) -> float:
+        """Return the word's IDF in prose, or 0 for a stop word."""
+        prose = self._index.contexts["description"]
+        terms = prose.analyzer.terms(word.text)
+        if not terms and word.text.isalpha():
+            return 0
+        return min(max((self._idf(prose, term) for term in terms), default=8), 10)
+
+    def _word(self, word: Word) -> Query:
+        rarity = self._rarity(word) or 1
+        exponent = self._rates["sentence_exponent"]
+        per_context = []
+        for context in self._contexts(word):
+            full = context.weight or 1
+            queries = []
+            for clause in self.clauses(word, context):
+                # A partial match keeps more of its discount than the contexts do of their spread.
+                weight = rarity * full**exponent * min(clause.weight / full, 1) ** 0.5
+                if context.name == "name" and clause.weight < full:
+                    weight /= 2
+                queries.append(clause.scoring(weight * (_BM25_CEILING if clause.idf else 1)))
+            if queries:
+                per_context.append(Query.disjunction_max_query(queries))
+        return Query.disjunction_max_query(per_context, self._rates["other_contexts"])
+
+    def _sentence(self, words: Sequence[Word], may_skip: bool) -> Query:
+        """Half of the words must occur. Having all, in order, or all in the name earns more."""
+        index, rates = self._index, self._rates
+        content = [word for word in words if self._rarity(word)] or list(words)
+        scored = [self._word(word) for word in content]
+        needed = len(scored) if len(scored) < 3 or not may_skip else (len(scored) + 1) // 2
+        total = sum(self._rarity(word) or 1 for word in content)
+        in_name = all_of([self.matching(word._replace(contexts=_NAME_CONTEXTS)) for word in words])
+        bonuses = [Query.const_score_query(in_name, total * rates["all_in_name"])]
+        if needed < len(scored):
+            bonuses.append(Query.const_score_query(all_of(scored), total * rates["all_words"]))
+        prose = index.contexts["description"]
+        terms = prose.analyzer.terms(" ".join(word.text for word in words))
+        if len(terms) > 1:
+            phrase = index.whole(prose, terms, slop=1)
+            bonuses.append(Query.const_score_query(phrase, total * rates["in_order"]))
+        enough = Query.boolean_query([(Occur.Should, query) for query in scored], needed)
+        return Query.boolean_query([(Occur.Must, enough), *((Occur.Should, b) for b in bonuses)])
+
+
+def allowed_typos(word: str) -> int:
+    return 0 if len(word) < 3 else 1 if len(word) < 6 else 2
+
+
+def leaves(node: Node | None) -> Iterator[Word]:
+    """Yield the words that a hit should have, leaving out those under `NOT`."""
+    if isinstance(node, Word):
+        yield node
+    elif isinstance(node, Group) and node.connective != "NOT":
+        for part in node.parts:
+            yield from leaves(part)

@@ -1,0 +1,1 @@
+"""Type trees, their parsers and their matching. Knows nothing of pages or indexes."""

@@ -1,0 +1,114 @@
+"""Prices a class constraint against a query's context and the known instances."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple, Protocol
+
+from hayoo.signatures.terms import Term, is_variable
+from hayoo.signatures.unify import Bindings, resolve, same_constructor
+
+_DEEPEST_INSTANCE = 4
+_MOST_GIVEN = 200
+
+
+class Knowledge(Protocol):
+    def instances(self, constraint: Term) -> Sequence[tuple[Sequence[Term], Term]]:
+        """Return the context and head of each instance that might fit."""
+
+    def superclasses(self, class_head: Any) -> Sequence[Term]:
+        """Return the class applied to its own variables, then its superclasses."""
+
+    def rules_out(self, constraint: Term) -> bool:
+        """Say whether an instance for this would have been listed on some indexed page."""
+
+    def is_equality(self, class_head: Any) -> bool: ...
+
+
+class Verdict(NamedTuple):
+    cost: float
+    # Bits for the query's constraints that were called on.
+    used: int = 0
+    is_unverified: bool = False
+
+
+class Solver:
+    def __init__(
+        self, context: Sequence[Term], known: Knowledge, costs: Mapping[str, float]
+    ) -> None:
+        self._known, self._costs = known, costs
+        self._verdicts: dict[tuple[Term, int], Verdict | None] = {}
+        self._given = [(term, Verdict(0, 1 << number)) for number, term in enumerate(context)]
+        for term, verdict in self._given:  # Grows as it goes.
+            head, *superclasses = known.superclasses(term[0]) or [term]
+            values: Bindings = {}
+            if len(self._given) < _MOST_GIVEN and _fits(head, term, values):
+                weaker = verdict._replace(cost=costs["weaker_constraint"])
+                self._given += [(_substitute(s, values), weaker) for s in superclasses]
+
+    def judge(self, constraint: Term, depth: int = 0) -> Verdict | None:
+        """Return None for a constraint that cannot hold. It must be hashable."""
+        if (constraint, depth) not in self._verdicts:
+            self._verdicts[constraint, depth] = self._judge(constraint, depth)
+        return self._verdicts[constraint, depth]
+
+    def _judge(self, constraint: Term, depth: int) -> Verdict | None:
+        for given, verdict in self._given:
+            if _equal(given, constraint):
+                return verdict
+        if is_variable(constraint[0]) or len(constraint) == 1 or is_variable(constraint[-1][0]):
+            return Verdict(self._costs["constraint"])
+        unverified = Verdict(self._costs["unverified"], is_unverified=True)
+        if depth > _DEEPEST_INSTANCE:
+            return unverified
+        has_fitted = False
+        for context, head in self._known.instances(constraint):
+            values: Bindings = {}
+            if _fits(head, constraint, values):
+                has_fitted |= not is_variable(head[-1][0])
+                needs = [self.judge(_substitute(term, values), depth + 1) for term in context]
+                total = _sum(needs, self._costs["instance"])
+                # An instance for every type is no evidence unless what it needs is known to hold.
+                if total and not (total.is_unverified and is_variable(head[-1][0])):
+                    return total
+        return None if has_fitted or self._known.rules_out(constraint) else unverified
+
+
+def _sum(verdicts: Sequence[Verdict | None], cost: float) -> Verdict | None:
+    total = Verdict(cost)
+    for verdict in verdicts:
+        if verdict is None:
+            return None
+        is_unverified = total.is_unverified or verdict.is_unverified
+        total = Verdict(total.cost + verdict.cost, total.used | verdict.used, is_unverified)
+    return total
+
+
+def _equal(one: Term, other: Term) -> bool:
+    if is_variable(one[0]) or is_variable(other[0]):
+        same_head = one[0] == other[0]
+    else:
+        same_head = same_constructor(one[0], other[0])
+    return same_head and len(one) == len(other) and all(map(_equal, one[1:], other[1:]))
+
+
+def _fits(pattern: Term, target: Term, values: Bindings) -> bool:
+    """Match an instance's head. A variable in the target could still become anything."""
+    surplus = len(target) - len(pattern)
+    if is_variable(pattern[0]) and surplus >= 0:
+        value = values.setdefault(pattern[0], target[: surplus + 1])
+        if not _could_agree(value, target[: surplus + 1]):
+            return False
+    elif is_variable(target[0]):
+        return True
+    elif surplus or not same_constructor(pattern[0], target[0]):
+        return False
+    return all(_fits(pattern[-n], target[-n], values) for n in range(1, len(pattern)))
+
+
+def _could_agree(one: Term, other: Term) -> bool:
+    return is_variable(one[0]) or is_variable(other[0]) or same_constructor(one[0], other[0])
+
+
+def _substitute(term: Term, values: Bindings) -> Term:
+    """Replace each variable once: the values may use the same numbers for other variables."""
+    head = resolve(values[term[0]], {}) if term[0] in values else (term[0],)
+    return (*head, *[_substitute(argument, values) for argument in term[1:]])

@@ -1,0 +1,1 @@
+"""Finds the pages of a documentation site."""

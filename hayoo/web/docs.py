@@ -1,0 +1,74 @@
+"""Serves the indexed local sites under /docs/, with the links between them mended."""
+
+import re
+from collections.abc import Callable, Iterator
+from functools import lru_cache
+from html import escape, unescape
+from pathlib import Path
+
+from flask import Blueprint, Response, abort, redirect, request, send_file
+from werkzeug import Response as BaseResponse
+
+from hayoo.search.hits import Locator
+from hayoo.sources.folder import PAGE_SUFFIXES
+from hayoo.web.context import docs_root, service
+
+docs = Blueprint("docs", __name__)
+
+# Whatever else lies in a site's folder is no part of the site.
+_ASSET_SUFFIXES = (
+    *(".css", ".js", ".json", ".pdf"),
+    *(".gif", ".ico", ".jpeg", ".jpg", ".png", ".svg", ".webp"),
+    *(".otf", ".ttf", ".woff", ".woff2"),
+)
+_OUTWARD_LINK = re.compile(rb'(?i:href)\s*=\s*"((?:file:|\.\./|/(?!/)|\$)[^"<]*)"')
+# With no allow-same-origin and no allow-scripts, a page is a stranger to the search page.
+_SANDBOX = "sandbox allow-popups allow-popups-to-escape-sandbox allow-downloads"
+_CHUNK_BYTES = 1 << 20
+
+
+@docs.get("/docs/<slug>/")
+@docs.get("/docs/<slug>/<path:file>")
+def page(slug: str, file: str = "index.html") -> BaseResponse:
+    generation = service().snapshot().generation
+    number = generation.finder.named(slug)
+    if number is None or "\0" in file or any(part[:1] in ("", ".") for part in file.split("/")):
+        abort(404)
+    site = generation.site(number)
+    locator = Locator(generation, docs_root())
+    if site.slug != slug or site.url:
+        return redirect(locator.file(number, file))
+    root = Path(site.folder)
+    try:
+        path = (root / file).resolve()
+        is_there = path.is_relative_to(root) and path.is_file()
+    except (OSError, RuntimeError):
+        is_there = False
+    if not is_there or not path.name.lower().endswith(PAGE_SUFFIXES + _ASSET_SUFFIXES):
+        abort(404)
+    if path.name.lower().endswith(PAGE_SUFFIXES):
+        mend = lru_cache(maxsize=None)(lambda href: locator.link_from_site(number, href))
+        response = Response(_mended(path, mend), content_type="text/html; charset=utf-8")
+        status = path.stat()
+        response.set_etag(f"{generation.settings['built']}-{status.st_mtime_ns}-{status.st_size}")
+        response.automatically_set_content_length = False
+        response.make_conditional(request)
+    else:
+        response = send_file(path)
+    response.headers["Content-Security-Policy"] = _SANDBOX
+    return response
+
+
+def _mended(path: Path, mend: Callable[[str], str | None]) -> Iterator[bytes]:
+    def replace(match: re.Match[bytes]) -> bytes:
+        url = mend(unescape(match[1].decode(errors="replace")))
+        return f'href="{escape(url)}"'.encode() if url else match[0]
+
+    with path.open("rb") as file:
+        rest = b""
+        while chunk := file.read(_CHUNK_BYTES):
+            # Cutting before a `<` never splits a link.
+            whole, bracket, tail = (rest + chunk).rpartition(b"<")
+            whole, rest = (whole, bracket + tail) if whole else (bracket + tail, b"")
+            yield _OUTWARD_LINK.sub(replace, whole)
+        yield _OUTWARD_LINK.sub(replace, rest)

@@ -1,0 +1,45 @@
+import pytest
+from support import REAL_PAGES, SAMPLE, query_server
+
+import hayoo
+from hayoo.web.app import create_app
+from hayoo.web.settings import Settings
+
+
+@pytest.fixture(autouse=True)
+def private_default_index(tmp_path, monkeypatch):
+    monkeypatch.setenv("HAYOO_INDEX", str(tmp_path / "default-index"))
+
+
+@pytest.fixture(scope="session")
+def sample_index(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("sample") / "index"
+    hayoo.build([SAMPLE], folder)
+    return folder
+
+
+@pytest.fixture(scope="session")
+def index(sample_index):
+    return hayoo.open(sample_index)
+
+
+@pytest.fixture(scope="session")
+def real_index(tmp_path_factory):
+    """The sample, with some of base and containers."""
+    if not REAL_PAGES.is_dir():
+        pytest.skip("other people's pages are not part of this repository")
+    folder = tmp_path_factory.mktemp("real") / "index"
+    new = REAL_PAGES / "haddock-new"
+    hayoo.build([SAMPLE, new / "base", new / "containers"], folder)
+    return hayoo.open(folder)
+
+
+@pytest.fixture
+def client(sample_index):
+    return create_app(Settings(str(sample_index))).test_client()
+
+
+@pytest.fixture(scope="session")
+def server(sample_index):
+    with query_server(sample_index) as url:
+        yield url
