@@ -42,8 +42,11 @@ ranking:
     - "*.{Internal,Internals,Private,Compat}.*"
     - "GHC.*"
 
-  # Qualifiers that are no part of a module's name, nor its initials.
+  # What a qualifier means by convention. Others go by a module's parts and initials.
   aliases:
+    V: Data.Vector
+    HM: Data.HashMap.Strict
+    HS: Data.HashSet
     S: Data.Set
     LBS: Data.ByteString.Lazy
     LB: Data.ByteString.Lazy

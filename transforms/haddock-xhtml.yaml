@@ -32,8 +32,7 @@ steps:
   - step: drop
     name: drop controls and default signatures
     select:
-      - div/div[@class='doc']/details/summary
-      - div[@class='doc']/details/summary
+      - descendant::summary
       - div/div/div[@class='subs default']
 
   - step: plain-math

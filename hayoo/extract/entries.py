@@ -32,7 +32,7 @@ _CLEANER = nh3.Cleaner(
     url_schemes={"http", "https", "mailto", "file"},
     link_rel=None,
 )
-_SPACE_OUTSIDE_PRE = re.compile(r"(<pre>.*?</pre>)|\s*\n\s*| {2,}", re.DOTALL)
+_PRE = re.compile(r"(<pre>.*?</pre>)", re.DOTALL)
 
 
 class Entry(msgspec.Struct, array_like=True, frozen=True, gc=False):
@@ -113,4 +113,6 @@ def read_instance(element: Element) -> Instance:
 
 @lru_cache(maxsize=4096)
 def _sanitise(html: str) -> str:
-    return _SPACE_OUTSIDE_PRE.sub(lambda match: match[1] or " ", _CLEANER.clean(html)).strip()
+    pieces = _PRE.split(_CLEANER.clean(html))
+    pieces[::2] = [" ".join(piece.split()) for piece in pieces[::2]]
+    return "".join(pieces)

@@ -23,14 +23,18 @@ class Selecting(Step, kw_only=True, frozen=True):
     select: str | list[str]
 
     def __post_init__(self) -> None:
-        check_xpath(*self.expressions, nodes=True)
-
-    @property
-    def expressions(self) -> list[str]:
-        return [self.select] if isinstance(self.select, str) else self.select
+        check_xpath(*_listed(self.select), nodes=True)
 
     def selected(self, tree: Element) -> list[Element]:
-        return [element for path in self.expressions for element in select(tree, path)]
+        return _select_all(tree, self.select)
+
+
+def _listed(paths: str | list[str]) -> list[str]:
+    return [paths] if isinstance(paths, str) else paths
+
+
+def _select_all(tree: Element, paths: str | list[str]) -> list[Element]:
+    return [element for path in _listed(paths) for element in select(tree, path)]
 
 
 class Page(Selecting, tag="page", frozen=True):
@@ -77,10 +81,10 @@ class Rename(Step, tag="rename", frozen=True):
     def __post_init__(self) -> None:
         for tag, paths in self.tags.items():
             etree.Element(tag)
-            check_xpath(*Selecting(select=paths).expressions, nodes=True)
+            check_xpath(*_listed(paths), nodes=True)
 
     def apply(self, tree: Element) -> Element:
-        found = [(tag, Selecting(select=paths).selected(tree)) for tag, paths in self.tags.items()]
+        found = [(tag, _select_all(tree, paths)) for tag, paths in self.tags.items()]
         for tag, elements in found:
             for element in elements:
                 element.tag = tag

@@ -15,9 +15,10 @@ from hayoo.signatures.spelling import compact, normalize
 StepSetting = str | dict[str, Any]
 Step = Callable[[str], list[str]]
 
+_WORD = re.compile(r"\w+(?:'\w+)*")
 _LOWER = r"[^\W\d_A-Z]"
 _SPLITTERS: dict[str, Step] = {
-    "words": re.compile(r"[^\W_]+(?:['’](?!s\b)[^\W_]+)*(?:['’]s\b)?").findall,
+    "words": lambda text: _WORD.findall(text.replace("_", " ").replace("’", "'")),
     "identifier": re.compile(rf"[A-Z]+(?!{_LOWER})\d*|[A-Z]?{_LOWER}+\d*|\d+").findall,
     "whitespace": str.split,
 }
@@ -45,8 +46,7 @@ def _stop_words(words: str | list[str] = "english") -> Step:
 
 
 def _stem(language: str = "english") -> Step:
-    stem = _tantivy_filter(tantivy.Filter.stemmer(language.lower()))
-    return lambda word: stem(word.replace("’", "'"))
+    return _tantivy_filter(tantivy.Filter.stemmer(language.lower()))
 
 
 def _truncate(length: int) -> Step:
@@ -102,5 +102,5 @@ class Analyzer:
 def _run(steps: Sequence[Step], text: str) -> list[str]:
     terms = [text]
     for step in steps:
-        terms = [piece for term in terms for piece in step(term) if piece]
+        terms = step(terms[0]) if len(terms) == 1 else [p for term in terms for p in step(term)]
     return terms

@@ -25,8 +25,8 @@ from hayoo.sources.folder import Folder, Page
 # Raise this when a part's layout, or what extraction puts in it, changes.
 _PART_FORMAT = 1
 _DOC_LINK = re.compile(r'<a href="([^"]+)"')
-_MARKUP = re.compile(r"<[^>]*>|\s")
-_INCIDENTAL = re.compile(r"^.*=>|forall [^.]*\.|[\s()]")
+_MARKUP = re.compile(r"<[^>]*>")
+_QUANTIFIER = re.compile(r"forall [^.]*\.")
 Record = TypeVar("Record")
 
 
@@ -198,9 +198,10 @@ def _facts(entry: Entry, is_typed: bool) -> Facts:
     elif is_typed and entry.kind in ("class", "synonym"):
         template = _template(entry.declaration, entry.links, True)
     links = dict.fromkeys([*(href for _, _, href in entry.links), *_DOC_LINK.findall(entry.doc)])
+    shape = _QUANTIFIER.sub("", (entry.signature or entry.declaration).rpartition("=>")[2])
     return Facts(
-        signature=crc32(_INCIDENTAL.sub("", entry.signature or entry.declaration).encode()),
-        doc=crc32(_MARKUP.sub("", entry.doc).encode()),
+        signature=crc32(shape.encode().translate(None, b" ()")),
+        doc=crc32(_MARKUP.sub("", entry.doc).encode().translate(None, b" \n")),
         links=tuple(links),
         template=template,
     )

@@ -18,6 +18,8 @@ SOURCE = "s:"
 CASED_NAME = "n:"
 CASED_START = "N:"
 CASED_START_LENGTH = 3
+# The fit of `Map.Strict` to `Data.Map.Strict`.
+WHOLE_ENDING = 3
 
 
 def term(prefix: str, value: str) -> str:
@@ -46,7 +48,7 @@ def qualifier_fit(qualifier: str, module: str) -> int:
     terms = qualifier_terms(module)
     ending, initials = term(MODULE_ENDING, qualifier + "."), term(INITIALS, qualifier)
     if ending in terms:
-        return 3
+        return WHOLE_ENDING
     if initials in terms:
         return 2
-    return int(any(candidate.startswith((ending, initials)) for candidate in terms))
+    return int(any(candidate.startswith((ending[:-1], initials)) for candidate in terms))

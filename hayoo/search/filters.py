@@ -138,7 +138,8 @@ class Scope:
         self._modules.append(name)
         endings = [(scopes.MODULE_ENDING, name + "."), (scopes.INITIALS, written)]
         close = [self._term(*ending) for ending in endings]
-        loose = [self._starting(*ending) for ending in endings]
+        start = name if len(name) > 2 else name + "."
+        loose = [self._starting(scopes.MODULE_ENDING, start), self._starting(*endings[1])]
         if name[0].islower() and self._has(scopes.PACKAGE, name):
             close.append(self._term(scopes.PACKAGE, name))
             self._packages.append(fold(name))

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from hayoo.errors import QueryError, closest
-from hayoo.index.scopes import qualifier_fit
+from hayoo.index.scopes import WHOLE_ENDING, qualifier_fit
 from hayoo.index.typeindex import FIRST_UNKNOWN, TypeIndex, name_number
 from hayoo.index.typekeys import MEANING_BITS, MEANINGS, TUPLES
 from hayoo.signatures.haskell import TypeSyntaxError, parse_type
@@ -83,8 +83,9 @@ class TypeQuery:
             fits = [
                 max((qualifier_fit(qualifier, m) for m in x.modules), default=0) for x in meanings
             ]
-        best = max(fits)
-        return frozenset(number << MEANING_BITS | n for n, fit in enumerate(fits) if fit == best)
+        # A module's name picks out its own type. A mere alias allows any that it fits.
+        least = max(fits) if max(fits) >= WHOLE_ENDING else min(max(fits), 1)
+        return frozenset(number << MEANING_BITS | n for n, fit in enumerate(fits) if fit >= least)
 
     def _importance(self, spelling: tuple[str, int]) -> float:
         return self._types.named(spelling[1])[1][0].importance

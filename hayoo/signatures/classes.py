@@ -7,6 +7,8 @@ from hayoo.signatures.terms import Term, is_variable
 from hayoo.signatures.unify import Bindings, resolve, same_constructor
 
 _DEEPEST_INSTANCE = 4
+# Tried for one constraint. Some libraries compute with instances, without end.
+_MOST_INSTANCES = 60
 _MOST_GIVEN = 200
 
 
@@ -35,7 +37,8 @@ class Solver:
         self, context: Sequence[Term], known: Knowledge, costs: Mapping[str, float]
     ) -> None:
         self._known, self._costs = known, costs
-        self._verdicts: dict[tuple[Term, int], Verdict | None] = {}
+        self._verdicts: dict[Term, Verdict | None] = {}
+        self._steps = 0
         self._given = [(term, Verdict(0, 1 << number)) for number, term in enumerate(context)]
         for term, verdict in self._given:  # Grows as it goes.
             head, *superclasses = known.superclasses(term[0]) or [term]
@@ -44,11 +47,12 @@ class Solver:
                 weaker = verdict._replace(cost=costs["weaker_constraint"])
                 self._given += [(_substitute(s, values), weaker) for s in superclasses]
 
-    def judge(self, constraint: Term, depth: int = 0) -> Verdict | None:
+    def judge(self, constraint: Term) -> Verdict | None:
         """Return None for a constraint that cannot hold. It must be hashable."""
-        if (constraint, depth) not in self._verdicts:
-            self._verdicts[constraint, depth] = self._judge(constraint, depth)
-        return self._verdicts[constraint, depth]
+        if constraint not in self._verdicts:
+            self._steps = 0
+            self._verdicts[constraint] = self._judge(constraint, 0)
+        return self._verdicts[constraint]
 
     def _judge(self, constraint: Term, depth: int) -> Verdict | None:
         for given, verdict in self._given:
@@ -57,29 +61,29 @@ class Solver:
         if is_variable(constraint[0]) or len(constraint) == 1 or is_variable(constraint[-1][0]):
             return Verdict(self._costs["constraint"])
         unverified = Verdict(self._costs["unverified"], is_unverified=True)
-        if depth > _DEEPEST_INSTANCE:
-            return unverified
         has_fitted = False
         for context, head in self._known.instances(constraint):
+            self._steps += 1
+            if depth > _DEEPEST_INSTANCE or self._steps > _MOST_INSTANCES:
+                return unverified
             values: Bindings = {}
             if _fits(head, constraint, values):
-                has_fitted |= not is_variable(head[-1][0])
-                needs = [self.judge(_substitute(term, values), depth + 1) for term in context]
-                total = _sum(needs, self._costs["instance"])
-                # An instance for every type is no evidence unless what it needs is known to hold.
-                if total and not (total.is_unverified and is_variable(head[-1][0])):
+                is_for_any_type = is_variable(head[-1][0])
+                has_fitted |= not is_for_any_type
+                total = self._judge_all([_substitute(term, values) for term in context], depth + 1)
+                # An instance for any type is no evidence unless what it needs is known to hold.
+                if total and not (total.is_unverified and is_for_any_type):
                     return total
         return None if has_fitted or self._known.rules_out(constraint) else unverified
 
-
-def _sum(verdicts: Sequence[Verdict | None], cost: float) -> Verdict | None:
-    total = Verdict(cost)
-    for verdict in verdicts:
-        if verdict is None:
-            return None
-        is_unverified = total.is_unverified or verdict.is_unverified
-        total = Verdict(total.cost + verdict.cost, total.used | verdict.used, is_unverified)
-    return total
+    def _judge_all(self, constraints: Sequence[Term], depth: int) -> Verdict | None:
+        total = Verdict(self._costs["instance"])
+        for constraint in constraints:
+            if (verdict := self._judge(constraint, depth)) is None:
+                return None
+            is_unverified = total.is_unverified or verdict.is_unverified
+            total = Verdict(total.cost + verdict.cost, total.used | verdict.used, is_unverified)
+        return total
 
 
 def _equal(one: Term, other: Term) -> bool:

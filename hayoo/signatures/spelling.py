@@ -1,8 +1,9 @@
 """Signatures as index terms: one that ignores spacing, and one that keeps only the shape."""
 
+from functools import lru_cache
 from string import ascii_lowercase
 
-from hayoo.signatures.lexer import tokens
+from hayoo.signatures.lexer import SPELLINGS, TOKEN
 
 # Index terms hold no ordinary space.
 _GAP = "\N{NO-BREAK SPACE}"
@@ -29,9 +30,10 @@ def _is_name(word: str) -> bool:
     return word[0].isalnum() or word[0] in '_"'
 
 
+@lru_cache(maxsize=16)  # Both terms are made of one signature in turn.
 def _body(signature: str) -> list[str]:
     """Return the tokens after the outer quantifiers and class context."""
-    words, _ = tokens(signature)
+    words = [SPELLINGS.get(word, word) for word in TOKEN.findall(signature)]
     if "=>" not in words and "forall" not in words:
         return words
     start = depth = 0
