@@ -45,6 +45,7 @@ ranking:
   # What a qualifier means by convention. Others go by a module's parts and initials.
   aliases:
     V: Data.Vector
+    Seq: Data.Sequence
     HM: Data.HashMap.Strict
     HS: Data.HashSet
     S: Data.Set
@@ -55,6 +56,29 @@ ranking:
     B8: Data.ByteString.Char8
     C8: Data.ByteString.Char8
     VU: Data.Vector.Unboxed
+
+  # In a sentence, each word of a row also finds the others.
+  synonyms:
+    - [remove, delete, drop]
+    - [check, test]
+    - [create, make, construct, build]
+    - [convert, turn]
+    - [combine, merge]
+    - [join, concatenate]
+    - [find, search, lookup]
+    - [get, obtain, retrieve]
+    - [run, execute]
+    - [start, spawn, fork]
+    - [sleep, delay, suspend, wait]
+    - [print, write, output]
+    - [count, number]
+    - [length, size]
+    - [largest, greatest, maximum]
+    - [smallest, least, minimum]
+    - [first, leftmost]
+    - [folder, directory]
+    - [pair, tuple]
+    - [dictionary, map]
 
   words:
     # The most important entry scores this many times the least important.
@@ -69,15 +93,19 @@ ranking:
     each_typo: 0.4
     # With several words, a context counts as its weight to this power.
     sentence_exponent: 0.1
-    sentence_importance: 1.5
+    sentence_importance: 2
     other_contexts: 0.3
+    anywhere_in_prose: 0.7
+    synonym: 0.6
+    acronym: 1.4
     all_in_name: 0.6
-    all_words: 0.3
     in_order: 0.3
 
   # Costs of a type match. The lowest sum wins.
   types:
     unimportance: 16
+    most: 14
+    unmentioned: 24
     synonym: 0.5
     reordered: 1
     general: 1.2

@@ -56,6 +56,7 @@ class Ranking(Settings, frozen=True):
     preferred_packages: dict[str, Share] = {}
     internal_modules: list[str] = []
     aliases: dict[str, str] = {}
+    synonyms: list[list[str]] = []
     words: dict[str, Annotated[float, msgspec.Meta(ge=0, le=50)]] = {}
     types: dict[str, Annotated[float, msgspec.Meta(ge=0, le=1000)]] = {}
 

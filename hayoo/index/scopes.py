@@ -18,7 +18,8 @@ SOURCE = "s:"
 CASED_NAME = "n:"
 CASED_START = "N:"
 CASED_START_LENGTH = 3
-# The fit of `Map.Strict` to `Data.Map.Strict`.
+# The fits of `Data.Map.Strict` and of `Map.Strict` to that module.
+WHOLE_NAME = 4
 WHOLE_ENDING = 3
 
 
@@ -44,7 +45,7 @@ def qualifier_terms(module: str) -> tuple[str, ...]:
 def qualifier_fit(qualifier: str, module: str) -> int:
     """Say how well `Map` in `Map.insert` names a module, from 0 (not at all) to 4 (in full)."""
     if fold(qualifier) == fold(module):
-        return 4
+        return WHOLE_NAME
     terms = qualifier_terms(module)
     ending, initials = term(MODULE_ENDING, qualifier + "."), term(INITIALS, qualifier)
     if ending in terms:

@@ -13,6 +13,8 @@ from hayoo.index.typekeys import BUILT_IN, MEANING_BITS, MEANINGS
 from hayoo.signatures.synonyms import Synonym
 from hayoo.signatures.terms import Scheme, Term
 
+_COMMONPLACE = 0.97
+
 
 class Meaning(NamedTuple):
     kind: str
@@ -90,6 +92,14 @@ class TypeIndex:
         """Return the most important of what a head may mean."""
         constructor = head if type(head) is int else min(head)
         return self.named(constructor >> MEANING_BITS)[1][constructor % MEANINGS]
+
+    def rarity(self, head: Any) -> float:
+        """Return 0 for the most important types, and up to 1 for the least."""
+        if not _is_indexed(head):
+            return 0.5
+        meaning = self.meaning(head)
+        # A type that the index only links to is most likely from the standard library.
+        return max(_COMMONPLACE - meaning.importance, 0) if meaning.kind else 0
 
     def spellings(self, name: str, is_prefix: bool = False) -> Iterator[tuple[str, int]]:
         """Yield the names that equal or start with this one in any case, with their numbers."""

@@ -99,8 +99,11 @@ class _ScopeWriter:
             terms = [term(scopes.PACKAGE, site.package), term(scopes.SOURCE, site.source)]
             home = [term(scopes.HOME_PACKAGE, site.package), term(scopes.LANGUAGE, site.language)]
             if module.name:
-                terms += [term(scopes.MODULE, module.name), *scopes.qualifier_terms(module.name)]
-                home.append(term(scopes.HOME_MODULE, module.name))
+                terms.append(term(scopes.MODULE, module.name))
+                home += [
+                    term(scopes.HOME_MODULE, module.name),
+                    *scopes.qualifier_terms(module.name),
+                ]
             self.anywhere.append(" ".join(terms))
             self.at_home.append(" ".join(home))
 

@@ -108,18 +108,29 @@ def _postings(group: int, rows: list[str]) -> Iterator[tuple[int, bytes]]:
     """A posting list is a bitset where that is smaller, and otherwise an array of row numbers."""
     postings: dict[int, list[int]] = defaultdict(list)
 
+    anywhere = typekeys.slot_key(group, typekeys.ANY_SLOT)
+    names: set[int] = set()
+
     def post(term: Term, slot: int, path: int, row: int) -> None:
-        head, count = term[0], min(len(term) - 1, BRANCHES)
-        symbol = count if head < 0 else FIRST_NAME + (head >> MEANING_BITS)
-        postings[slot | path << 32 | symbol].append(row)
-        if count and path <= DEEPEST_PARENT:
-            for from_last in range(count):
-                post(term[-1 - from_last], slot, typekeys.child_path(path, from_last), row)
+        head, count = term[0], len(term) - 1
+        if head >= 0:
+            names.add(head >> MEANING_BITS)
+        if path:
+            symbol = min(count, BRANCHES) if head < 0 else FIRST_NAME + (head >> MEANING_BITS)
+            postings[typekeys.posting_key(slot, path, symbol)].append(row)
+        for from_last in range(count):
+            is_posted = 0 < path <= DEEPEST_PARENT and from_last < BRANCHES
+            post(
+                term[-1 - from_last], slot, is_posted and typekeys.child_path(path, from_last), row
+            )
 
     for row, text in enumerate(rows):
         _, arguments, result = _decode(f"[{text}]")
         for slot, term in enumerate([result, *arguments]):
             post(term, typekeys.slot_key(group, slot), typekeys.ROOT, row)
+        for name in names:
+            postings[anywhere | FIRST_NAME + name].append(row)
+        names.clear()
     size = len(rows) // 8 + 1
     for key in sorted(postings):
         members = postings[key]

@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Iterator
+from functools import lru_cache, partial
 from typing import Any
 
 from hayoo import limits
@@ -59,6 +60,7 @@ class Snapshot:
     def __init__(self, generation: Generation) -> None:
         self.generation = generation
         self.text = TextIndex(generation)
+        self.locator = lru_cache(maxsize=4)(partial(Locator, generation))
 
     def parse(self, text: str) -> Query:
         return parse_query(text, self.text.contexts)
@@ -103,7 +105,7 @@ class Snapshot:
 
     def hits(self, ranking: Ranking, ranked: list[Ranked], docs_root: str | None) -> list[Hit]:
         generation = self.generation
-        locator = Locator(generation, docs_root)
+        locator = self.locator(docs_root)
         records = ((hit, generation.record(hit.number)) for hit in ranked)
         return [Hit(generation, hit, r, ranking.scope.place(r), locator) for hit, r in records]
 
@@ -136,7 +138,7 @@ class Snapshot:
     def export(self) -> Iterator[dict[str, Any]]:
         """Yield an entry for each page that shows one."""
         generation = self.generation
-        locator = Locator(generation, None)
+        locator = self.locator(None)
         for number in range(generation.settings["counts"]["definitions"]):
             record = generation.record(number)
             ranked = Ranked(number, 0, lambda _: [], dict)

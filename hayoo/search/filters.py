@@ -166,12 +166,22 @@ class Scope:
         if len(record.stored_places) == 1 or not (self._modules or self._packages):
             return record.place(0)
 
-        def fit(place: Place) -> tuple[int, int]:
+        home = self._generation.module(record.place(0).module).site
+
+        def fit(place: Place) -> tuple[int, bool, bool, int]:
             module = self._generation.module(place.module)
             package = fold(self._generation.site(module.site).package)
+            name = fold(module.name)
+            closeness = max(
+                (scopes.qualifier_fit(m, module.name) for m in self._modules), default=0
+            )
             return (
                 max((package.startswith(p) + (package == p) for p in self._packages), default=0),
-                max((scopes.qualifier_fit(m, module.name) for m in self._modules), default=0),
+                any(f"{name}.".startswith(f"{fold(m)}.") for m in self._modules),
+                (module.site == home
+                and 0 < closeness < scopes.WHOLE_NAME)
+                or closeness == scopes.WHOLE_NAME,
+                closeness,
             )
 
         return max(record.places(), key=fit)

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator, Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any, NamedTuple
 from urllib.parse import quote
 
@@ -19,8 +19,10 @@ class Locator:
 
     def __init__(self, generation: Generation, docs_root: str | None) -> None:
         self._generation, self._docs_root = generation, docs_root
+        self.site = lru_cache(maxsize=None)(self._site)
+        self._page = lru_cache(maxsize=None)(lambda n: self.file(*generation.module(n)[::2]))
 
-    def site(self, number: int) -> str:
+    def _site(self, number: int) -> str:
         site = self._generation.site(number)
         if site.url:
             return site.url
@@ -32,11 +34,15 @@ class Locator:
         return self.site(site) + _quoted(path)
 
     def page(self, number: int, anchor: str = "") -> str:
-        site, _, path = self._generation.module(number)
-        url = self.file(site, path)
+        url = self._page(number)
         if not anchor:
             return url
         return f"{url}#{anchor if _URL_SAFE.fullmatch(anchor) else quote(anchor, safe=':%')}"
+
+    def homes(self, place: Place) -> tuple[str, str]:
+        """Return the URLs of a place's module and package."""
+        site, _, file = self._generation.module(place.module)
+        return self._page(place.module if file else place.page), f"{self.site(site)}index.html"
 
     def link(self, page: int, href: str) -> str | None:
         """Return a working URL for a link on a page, or None if it leads to nothing indexed."""

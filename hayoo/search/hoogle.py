@@ -31,10 +31,8 @@ def search(
 
 def row(hit: Hit, item_is_html: bool, docs_is_html: bool) -> dict[str, Any]:
     is_container = hit.kind in ("module", "package")
-    locator, page = hit._locator, hit._place.module
-    module = hit._generation.module(page)
-    module_url = locator.page(page) if module.file else hit.url.partition("#")[0]
-    package = {"name": hit.package, "url": locator.site(module.site) + "index.html"}
+    module_url, package_url = hit._locator.homes(hit._place)
+    package = {"name": hit.package, "url": package_url}
     return {
         "url": hit.url,
         "module": {} if is_container else {"name": hit.module, "url": module_url},
@@ -60,6 +58,11 @@ def _escaped(text: str) -> str:
     return text.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
 
 
+def _position(name: str, heading: str) -> int:
+    """Find a declared name after any class context, which may mention a longer one."""
+    return max(heading.find(name, heading.rfind("=>", 0, heading.rfind(name)) + 1), 0)
+
+
 def _item(hit: Hit) -> str:
     text, name = hit.declaration, hit.name
     keyword = ""
@@ -70,12 +73,8 @@ def _item(hit: Hit) -> str:
     text = text[len(keyword) :]
     if hit.kind == "module":
         start = len(text) - len(name)
-    elif keyword and (
-        whole := re.search(rf"(?:=> .*?)?(?<![\w']){re.escape(name)}(?![\w'])", text)
-    ):
-        start = whole.end() - len(name)
     else:
-        start = max(text.find(name), 0)
+        start = _position(name, text) if keyword else text.find(name)
     before, after = text[:start], text[start + len(name) :]
     marked = f"<s0>{_escaped(name)}</s0>"
     if before.endswith("(") and after.startswith(")"):

@@ -22,7 +22,7 @@ class Ranking:
         is_listing = query.words is None and query.type_text is None
         self.scope = Scope(generation, index, is_listing)
         self.filter = self.scope.combine(query.required, query.excluded)
-        self.words = WordMatcher(index, self.rates, self.scope, query.is_exact)
+        self.words = WordMatcher(index, generation.settings["ranking"], self.scope, query.is_exact)
         self.hits: list[Ranked] = []
         self.is_partial = False
         self.notices: list[str] = []

@@ -66,6 +66,20 @@ class Sieve:
                         holding[larger] = holding.get(larger, 0) | fits
         return holding.get((1 << len(arguments)) - 1, 0)
 
+    def by_price(self, goal: Goal, group: Group, rows: int) -> list[tuple[float, int]]:
+        """Part the rows by what they pay for the query's types that they never mention."""
+        anywhere = typekeys.slot_key(group.arity, typekeys.ANY_SLOT)
+        parts = [(0.0, rows)] if rows else []
+        for head, price in goal.prices if rows else ():
+            having = self._posting(anywhere, 0, FIRST_NAME + name_number(head))
+            halves = (
+                (paid + extra, bits & side)
+                for paid, bits in parts
+                for extra, side in ((0, having), (price, ~having))
+            )
+            parts = [(paid, bits) for paid, bits in halves if bits]
+        return parts
+
     def _fit(self, term: Term, slot: int, path: int, leniency: Leniency, is_open: bool) -> int:
         """Return the rows that could match `term` here. All bits of -1 are set."""
         head, count = term[0], min(len(term) - 1, BRANCHES)
@@ -97,10 +111,10 @@ class Sieve:
         return self._postings[key]
 
 
-def members(bits: int) -> Iterator[int]:
+def members(bits: int, first: int) -> Iterator[int]:
     """Yield the positions of the set bits. Going by bytes is far quicker than by shifts."""
     data = bits.to_bytes((bits.bit_length() + 7) // 8, "little")
     for found in _NONZERO.finditer(data):
         start = found.start()
         for bit in _BITS_OF_BYTE[data[start]]:
-            yield 8 * start + bit
+            yield first + 8 * start + bit

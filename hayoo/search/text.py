@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from functools import cached_property
+from math import log
 from typing import Any, NamedTuple
 
 from tantivy import DocAddress, Occur, Query
@@ -96,6 +97,10 @@ class TextIndex:
 
     def has_term(self, field: str, term: str) -> bool:
         return self.searcher.doc_freq(field, term) > 0
+
+    def idf(self, context: Context, term: str) -> float:
+        having = self.searcher.doc_freq(context.field, term)
+        return log(1 + (self.searcher.num_docs - having + 0.5) / (having + 0.5))
 
     def best(self, query: Query, wanted: int, weight: str = fields.WEIGHT) -> list[Scored]:
         found = self.searcher.search(query, wanted, count=False, weight_by_field=weight)

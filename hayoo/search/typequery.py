@@ -1,7 +1,7 @@
 """Reads the type in a query: what its names mean, and the goals that would answer it."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from hayoo.errors import QueryError, closest
@@ -17,6 +17,7 @@ from hayoo.signatures.terms import (
     WILDCARD,
     Scheme,
     Term,
+    heads,
     is_variable,
     map_scheme,
     relabel,
@@ -28,6 +29,9 @@ _ANYTHING: Term = [WILDCARD]
 _WRAPPERS: dict[str, list[Term]] = {"Maybe": [], "IO": [], "Either": [_ANYTHING]}
 # A name in lower case is read as a type only if that type is this important.
 _WELL_KNOWN = 0.65
+_MOST_PRICED = 4
+# Whoever asks what makes a `T` hardly minds if it comes in `IO`.
+_OPEN_SHARE = 0.3
 _NOTES = {
     "synonym": "through a synonym",
     "reordered": "arguments reordered",
@@ -121,7 +125,7 @@ class TypeQuery:
         def goal(scheme: Scheme, *costs: tuple[str, float]) -> Goal:
             is_open = self._asks_for_makers or self._asks_for_takers
             subjects = [*scheme.arguments, scheme.result] if is_open else []
-            return Goal(scheme, costs, "", is_open, subjects)
+            return Goal(scheme, costs, "", is_open, subjects, prices=self._prices(scheme))
 
         yield goal(self.scheme)
         if expanded := expand(self.scheme, self._types.synonym, _is_tuple):
@@ -133,16 +137,37 @@ class TypeQuery:
             expanded = map_scheme(expanded, lambda term: relabel(term, renumber))
             yield goal(expanded, ("synonym", self._costs["synonym"]))
 
+    def _prices(self, scheme: Scheme) -> list[tuple[Any, float]]:
+        """A variable that stands for a rare type throws away more of the query than one for `Int`."""
+        found = [h for term in (*scheme.arguments, scheme.result) for h in heads(term)]
+        named = {name_number(h): h for h in found if h != FUNCTION and not is_variable(h)}
+        rate = self._costs["unmentioned"]
+        prices = [(head, rate * self._types.rarity(head)) for head in named.values()]
+        return sorted((p for p in prices if p[1]), key=lambda price: -price[1])[:_MOST_PRICED]
+
     def goals(self) -> list[Goal]:
         return [goal for form in self._forms() for goal in (form, *self._loosened(form))]
 
     def _loosened(self, goal: Goal) -> Iterator[Goal]:
         context, arguments, result = goal.scheme
 
-        def changed(cost: str, note: str, arguments: Any, result: Term) -> Goal:
-            price = self._costs[cost] * (0.3 if goal.is_open else 1)
+        def changed(cost: str, note: str, arguments: Sequence[Term], result: Term) -> Goal:
+            price = self._costs[cost] * (_OPEN_SHARE if goal.is_open else 1)
             scheme = Scheme(context, arguments, result)
-            return goal._replace(scheme=scheme, costs=(*goal.costs, (cost, price)), note=note)
+            prices = self._prices(scheme)
+            if cost == "wrapped":
+                # Otherwise `pure` and its like would answer everything a second time.
+                prices = [(result[0], self._costs[cost]), *(p for p in prices if p[0] != result[0])]
+            return Goal(
+                scheme,
+                (*goal.costs, (cost, price)),
+                note,
+                goal.is_open,
+                goal.subjects,
+                0,
+                False,
+                prices,
+            )
 
         if result[0] == WILDCARD:
             return

@@ -2,7 +2,8 @@
 
 from bisect import insort
 from collections.abc import Iterator, Mapping, Sequence
-from heapq import heapify, heappop, heappush
+from heapq import heappop, heappush
+from itertools import count
 from typing import NamedTuple
 
 from hayoo import limits
@@ -20,16 +21,22 @@ class TypeHit(NamedTuple):
     match: Match
 
 
-class _Bucket:
+class _Bucket(NamedTuple):
     """The rows of one group that fit one goal at one leniency, and at no stricter one."""
 
-    __slots__ = ("cost", "group", "leniency", "matcher", "row", "rows", "stricter")
+    matcher: Matcher
+    group: Group
+    leniency: Leniency
+    stricter: int = 0
 
-    def __init__(self, matcher: Matcher, group: Group, leniency: Leniency, cost: float) -> None:
-        self.matcher, self.group, self.leniency, self.cost = matcher, group, leniency, cost
-        self.stricter = 0
-        self.rows: Iterator[int] | None = None
-        self.row = group.first_row
+
+class _Run(NamedTuple):
+    """The rows of a bucket that share one least cost, the most important first."""
+
+    matcher: Matcher
+    cost: float
+    unmentioned: float
+    rows: Iterator[int]
 
 
 class TypeSearch:
@@ -45,7 +52,8 @@ class TypeSearch:
         few = allowed.few_hits if allowed else None
         self._masks = None if few is None else self._types.rows_of(few)
         self._sieve = Sieve(self._types)
-        self._heap: list[tuple[float, int, _Bucket]] = []
+        self._heap: list[tuple[float, int, _Bucket | _Run, int]] = []
+        self._tickets = count()
         self._best: dict[int, TypeHit] = {}
         self.hits: list[TypeHit] = []
         self.is_partial = False
@@ -55,54 +63,62 @@ class TypeSearch:
         for goal in goals:
             matcher = Matcher(goal, self._types, self._costs)
             for group in self._types.groups:
-                if self._instances != (group.arity == INSTANCE_GROUP):
-                    continue
-                cost = matcher.least_cost(0 if self._instances else group.arity)
-                if cost is not None and (self._masks is None or group.arity in self._masks):
-                    self._heap.append(self._queued(_Bucket(matcher, group, Leniency.SAME, cost)))
-        heapify(self._heap)
+                is_allowed = self._masks is None or group.arity in self._masks
+                if is_allowed and self._instances == (group.arity == INSTANCE_GROUP):
+                    self._queue_bucket(_Bucket(matcher, group, Leniency.SAME))
         while self._heap and not self._is_beaten(self._heap[0][0]):
-            bucket = heappop(self._heap)[2]
-            if bucket.rows is None:
-                bucket.rows = self._open(bucket)
+            _, _, work, row = heappop(self._heap)
+            if isinstance(work, _Bucket):
+                self._open(work)
             elif self.tried >= limits.TYPE_CANDIDATES + 2 * self._wanted:
                 self.is_partial = True
                 return
             else:
-                self._try(bucket)
-            if (row := next(bucket.rows, None)) is not None:
-                bucket.row = bucket.group.first_row + row
-                heappush(self._heap, self._queued(bucket))
+                self._try(work, row)
+                self._queue_run(work)
 
     def _score(self, cost: float, importance: float) -> float:
         # Rounding makes sums agree whatever their order.
         return round(cost + self._costs["unimportance"] * (1 - importance), 6)
 
-    def _queued(self, bucket: _Bucket) -> tuple[float, int, _Bucket]:
-        return self._score(bucket.cost, self._types.row_importance[bucket.row]), id(bucket), bucket
-
     def _is_beaten(self, score: float) -> bool:
         return len(self.hits) == self._wanted and score > self.hits[-1].score
 
-    def _open(self, bucket: _Bucket) -> Iterator[int]:
-        matcher, group = bucket.matcher, bucket.group
-        among = (1 << group.size) - 1 if self._masks is None else self._masks[group.arity]
-        rows = self._sieve.rows(matcher.goal, group, bucket.leniency, among)
-        if bucket.leniency != Leniency.SPECIFIC and not self._instances:
-            general, specific = self._costs["general"], self._costs["specific"]
-            step = min(general, specific) if bucket.leniency == Leniency.SAME else specific
-            cost = (matcher.least_cost(group.arity) or 0) + step
-            looser = _Bucket(matcher, group, Leniency(bucket.leniency + 1), cost)
-            looser.stricter = rows
-            heappush(self._heap, self._queued(looser))
-        return members(rows & ~bucket.stricter)
+    def _least_cost(self, bucket: _Bucket) -> float | None:
+        cost = bucket.matcher.least_cost(0 if self._instances else bucket.group.arity)
+        general, specific = self._costs["general"], self._costs["specific"]
+        return (
+            None if cost is None else cost + (0, min(general, specific), specific)[bucket.leniency]
+        )
 
-    def _try(self, bucket: _Bucket) -> None:
+    def _queue(self, work: _Bucket | _Run, cost: float | None, row: int | None) -> None:
+        if row is not None and cost is not None and cost <= self._costs["most"]:
+            bound = self._score(cost, self._types.row_importance[row])
+            heappush(self._heap, (bound, next(self._tickets), work, row))
+
+    def _queue_bucket(self, bucket: _Bucket) -> None:
+        self._queue(bucket, self._least_cost(bucket), bucket.group.first_row)
+
+    def _queue_run(self, run: _Run) -> None:
+        self._queue(run, run.cost, next(run.rows, None))
+
+    def _open(self, bucket: _Bucket) -> None:
+        matcher, group, leniency, stricter = bucket
+        among = (1 << group.size) - 1 if self._masks is None else self._masks[group.arity]
+        rows = self._sieve.rows(matcher.goal, group, leniency, among)
+        loosest = Leniency.SPECIFIC if matcher.may_specialise(group.arity) else Leniency.GENERAL
+        if leniency < loosest and not self._instances:
+            self._queue_bucket(_Bucket(matcher, group, Leniency(leniency + 1), rows))
+        least = self._least_cost(bucket) or 0
+        for paid, bits in self._sieve.by_price(matcher.goal, group, rows & ~stricter):
+            self._queue_run(_Run(matcher, least + paid, paid, members(bits, group.first_row)))
+
+    def _try(self, run: _Run, row: int) -> None:
         self.tried += 1
-        scheme, is_expanded, hits = self._types.row(bucket.row)
+        scheme, is_expanded, hits = self._types.row(row)
         if self._instances:
             scheme = scheme._replace(context=[])
-        match = bucket.matcher.match(scheme, is_expanded)
+        match = run.matcher.match(scheme, is_expanded, run.unmentioned)
         if match is None:
             return
         for number in hits:

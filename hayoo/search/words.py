@@ -1,19 +1,15 @@
-"""Matches and ranks words.
-
-One word scores its best match in any context, times the hit's importance. Several words add up,
-with the contexts' weights drawn together, so that one word in a name does not outweigh a sentence.
-"""
+"""The ways in which a word can match. It scores the best of them, times the hit's importance."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
-from math import log
-from typing import NamedTuple
+from collections.abc import Iterator, Mapping
+from typing import Any, NamedTuple
 
-from tantivy import Occur, Query
+from tantivy import Query
 
 from hayoo.index import fields, scopes
 from hayoo.search.filters import Scope
 from hayoo.search.query import Filter, Group, Node, Word
+from hayoo.search.sentences import Sentence
 from hayoo.search.text import Context, TextIndex, all_of, any_of, within
 
 # BM25 gives a term at most its IDF times this.
@@ -39,9 +35,10 @@ class Clause(NamedTuple):
 
 class WordMatcher:
     def __init__(
-        self, index: TextIndex, rates: Mapping[str, float], scope: Scope, is_exact: bool
+        self, index: TextIndex, ranking: Mapping[str, Any], scope: Scope, is_exact: bool
     ) -> None:
-        self._index, self._rates, self._scope, self._is_exact = index, rates, scope, is_exact
+        self._index, self._ranking, self._scope, self._is_exact = index, ranking, scope, is_exact
+        self._rates: Mapping[str, float] = ranking["words"]
         # Beside a type, as in `fold :: a -> b`, words are looked for in names only.
         self.names_only = False
 
@@ -91,7 +88,7 @@ class WordMatcher:
         if context.name == "name":
             yield from self._name_clauses(word, context, terms)
         else:
-            idf = sum(self._idf(context, term) for term in terms) if context.is_prose else 0
+            idf = sum(index.idf(context, term) for term in terms) if context.is_prose else 0
             yield Clause(weight, where, index.whole(context, terms), idf)
             if word.mode == "prefix" and not self._is_exact:
                 share = self._rates["prose_prefix" if context.is_prose else "prefix"]
@@ -138,11 +135,6 @@ class WordMatcher:
             return self._index.term(fields.SCOPE, scopes.term(scopes.CASED_START, text))
         return self._index.starting(fields.SCOPE, scopes.term(scopes.CASED_NAME, text))
 
-    def _idf(self, context: Context, term: str) -> float:
-        searcher = self._index.searcher
-        having = searcher.doc_freq(context.field, term)
-        return log(1 + (searcher.num_docs - having + 0.5) / (having + 0.5))
-
     def all_clauses(self, word: Word) -> list[Clause]:
         return [
             clause for context in self._contexts(word) for clause in self.clauses(word, context)
@@ -162,57 +154,21 @@ class WordMatcher:
         parts = [node] if node.connective == "NOT" else node.parts
         negations = [p for p in parts if isinstance(p, Group) and p.connective == "NOT"]
         rest = [part for part in parts if part not in negations]
-        loose = [p for p in rest if isinstance(p, Word) and p.mode == "prefix" and not p.contexts]
+        loose = [p for p in rest if isinstance(p, Word) and p == Word(p.text, p.position)]
         if node.connective or len(loose) < 2 or self.names_only or self._is_exact:
             loose = []
         required = [self.compile(part, is_negated) for part in rest if part not in loose]
         if loose:
-            required.append(self._sentence(loose, may_skip=not is_negated))
+            required.append(
+                Sentence(self._index, self._ranking, loose).query(may_skip=not is_negated)
+            )
         return all_of(required, but=[self.compile(n.parts[0], not is_negated) for n in negations])
 
-    def _rarity(self, word: Word) -> float:
-        """Return the word's IDF in prose, or 0 for a stop word."""
-        prose = self._index.contexts["description"]
-        terms = prose.analyzer.terms(word.text)
-        if not terms and word.text.isalpha():
-            return 0
-        return min(max((self._idf(prose, term) for term in terms), default=8), 10)
-
     def _word(self, word: Word) -> Query:
-        rarity = self._rarity(word) or 1
+        """Score a word within an expression, by its best match in any context."""
         exponent = self._rates["sentence_exponent"]
-        per_context = []
-        for context in self._contexts(word):
-            full = context.weight or 1
-            queries = []
-            for clause in self.clauses(word, context):
-                # A partial match keeps more of its discount than the contexts do of their spread.
-                weight = rarity * full**exponent * min(clause.weight / full, 1) ** 0.5
-                if context.name == "name" and clause.weight < full:
-                    weight /= 2
-                queries.append(clause.scoring(weight * (_BM25_CEILING if clause.idf else 1)))
-            if queries:
-                per_context.append(Query.disjunction_max_query(queries))
-        return Query.disjunction_max_query(per_context, self._rates["other_contexts"])
-
-    def _sentence(self, words: Sequence[Word], may_skip: bool) -> Query:
-        """Half of the words must occur. Having all, in order, or all in the name earns more."""
-        index, rates = self._index, self._rates
-        content = [word for word in words if self._rarity(word)] or list(words)
-        scored = [self._word(word) for word in content]
-        needed = len(scored) if len(scored) < 3 or not may_skip else (len(scored) + 1) // 2
-        total = sum(self._rarity(word) or 1 for word in content)
-        in_name = all_of([self.matching(word._replace(contexts=_NAME_CONTEXTS)) for word in words])
-        bonuses = [Query.const_score_query(in_name, total * rates["all_in_name"])]
-        if needed < len(scored):
-            bonuses.append(Query.const_score_query(all_of(scored), total * rates["all_words"]))
-        prose = index.contexts["description"]
-        terms = prose.analyzer.terms(" ".join(word.text for word in words))
-        if len(terms) > 1:
-            phrase = index.whole(prose, terms, slop=1)
-            bonuses.append(Query.const_score_query(phrase, total * rates["in_order"]))
-        enough = Query.boolean_query([(Occur.Should, query) for query in scored], needed)
-        return Query.boolean_query([(Occur.Must, enough), *((Occur.Should, b) for b in bonuses)])
+        weighted = ((clause, clause.weight**exponent) for clause in self.all_clauses(word))
+        return Query.disjunction_max_query([clause.scoring(weight) for clause, weight in weighted])
 
 
 def allowed_typos(word: str) -> int:

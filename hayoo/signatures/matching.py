@@ -1,16 +1,15 @@
 """Whether a signature answers a query, and at what cost."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from typing import NamedTuple
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple
 
 from hayoo.signatures.classes import Knowledge, Solver
 from hayoo.signatures.terms import WILDCARD, Scheme, Term, heads, is_variable
 from hayoo.signatures.unify import FIRST_QUERY_VARIABLE, TANGLED, Bindings, resolve, unify, walk
 
 # Arguments are tried in their written order first, so these cut off only far-fetched orders.
-_MOST_ORDERS = 8
+_MOST_ORDERS = 6
 _MOST_STEPS = 400
-_MOST_EXTRA_ARGUMENTS = 2
 
 
 class Goal(NamedTuple):
@@ -24,6 +23,11 @@ class Goal(NamedTuple):
     is_open: bool = False
     # The `T` of such a query, which no variable may stand for.
     subjects: Sequence[Term] = ()
+    # How far this reading may be stretched further. Loose readings do not add up.
+    most_extra_arguments: int = 2
+    may_specialise: bool = True
+    # What it costs if a signature never mentions one of the query's types, by the type's head.
+    prices: Sequence[tuple[Any, float]] = ()
 
     @property
     def cost(self) -> float:
@@ -46,7 +50,7 @@ class Matcher:
     def least_cost(self, arity: int) -> float | None:
         """Return a bound on the cost of signatures with this many arguments, if any can match."""
         extra = arity - len(self.goal.scheme.arguments)
-        if extra < 0 or (extra > _MOST_EXTRA_ARGUMENTS and not self.goal.is_open):
+        if extra < 0 or (extra > self.goal.most_extra_arguments and not self.goal.is_open):
             return None
         return self.goal.cost + extra * self._costs[self._extra_name]
 
@@ -54,51 +58,68 @@ class Matcher:
     def _extra_name(self) -> str:
         return "open_argument" if self.goal.is_open else "extra_argument"
 
-    def match(self, scheme: Scheme, is_expanded: bool) -> Match | None:
+    def may_specialise(self, arity: int) -> bool:
+        has_extra = arity > len(self.goal.scheme.arguments)
+        return self.goal.may_specialise and (self.goal.is_open or not has_extra)
+
+    def match(self, scheme: Scheme, is_expanded: bool, unmentioned: float) -> Match | None:
+        """`unmentioned` is the sum of the goal's prices for the types that `scheme` lacks."""
         wanted = self.goal.scheme
         bindings: Bindings = {}
-        if not unify(scheme.result, wanted.result, bindings):
+        is_rigid = not self.may_specialise(len(scheme.arguments))
+        if not unify(scheme.result, wanted.result, bindings) or (is_rigid and TANGLED in bindings):
             return None
-        fixed = list(self.goal.costs)
+        self._steps = 0
+        orders: list[tuple[list[int], Bindings]] = []
+        self._assign(scheme.arguments, [], bindings, is_rigid, orders)
+        if not orders:
+            return None
+        fixed = (
+            [*self.goal.costs, ("unmentioned", unmentioned)] if unmentioned else [*self.goal.costs]
+        )
         if is_expanded and not any(name == "synonym" for name, _ in fixed):
             fixed.append(("synonym", self._costs["synonym"]))
         if extra := len(scheme.arguments) - len(wanted.arguments):
             fixed.append((self._extra_name, extra * self._costs[self._extra_name]))
-        floor = sum(cost for _, cost in fixed)
+        floor = sum([cost for _, cost in fixed])
         best = None
-        self._steps = 0
-        for tried, (slots, found) in enumerate(self._assign(scheme, (), bindings), 1):
-            costs = self._price(scheme, found)
-            if costs is not None:
-                if list(slots) != sorted(slots):
-                    costs.append(("reordered", self._costs["reordered"]))
+        for slots, found in orders:
+            reordering = self._costs["reordered"] if slots != sorted(slots) else 0
+            if best and best.cost <= floor + reordering:
+                continue
+            if (costs := self._price(scheme, found)) is not None:
+                costs += [("reordered", reordering)] if slots != sorted(slots) else []
                 total = floor + sum([cost for _, cost in costs])
-                if best is None or total < best.cost:
+                if total <= self._costs["most"] and (best is None or total < best.cost):
                     best = Match(total, fixed + costs, self.goal, found)
-            unbeatable = floor + (0 if extra else self._costs["reordered"])
-            if tried == _MOST_ORDERS or (best and best.cost <= unbeatable):
-                break
         return best
 
     def _assign(
-        self, scheme: Scheme, slots: tuple[int, ...], bindings: Bindings
-    ) -> Iterator[tuple[tuple[int, ...], Bindings]]:
-        """Yield each way to give the query's arguments a slot of their own."""
+        self,
+        arguments: Sequence[Term],
+        slots: list[int],
+        bindings: Bindings,
+        is_rigid: bool,
+        orders: list[tuple[list[int], Bindings]],
+    ) -> None:
+        """Add to `orders` each way to give the query's arguments a slot of their own."""
         wanted = self.goal.scheme.arguments
         if len(slots) == len(wanted):
-            yield slots, bindings
+            orders.append((slots, bindings))
             return
         tried = []
-        for slot, argument in enumerate(scheme.arguments):
+        for slot, argument in enumerate(arguments):
             if slot in slots or argument in tried:
                 continue
             tried.append(argument)
             self._steps += 1
-            if self._steps > _MOST_STEPS:
+            if self._steps > _MOST_STEPS or len(orders) == _MOST_ORDERS:
                 return
-            extended = dict(bindings)
-            if unify(argument, wanted[len(slots)], extended):
-                yield from self._assign(scheme, (*slots, slot), extended)
+            extended = bindings.copy()
+            if unify(argument, wanted[len(slots)], extended) and not (
+                is_rigid and TANGLED in extended
+            ):
+                self._assign(arguments, [*slots, slot], extended, is_rigid, orders)
 
     def _price(self, scheme: Scheme, bindings: Bindings) -> list[tuple[str, float]] | None:
         rates = self._costs
