@@ -109,7 +109,7 @@ ranking:
     synonym: 0.5
     reordered: 1
     general: 1.2
-    compound: 0.5
+    compound: 0.8
     merged: 1
     unrelated: 3
     specific: 6

@@ -24,6 +24,7 @@ from hayoo.sources.folder import Folder, Page
 
 # Raise this when a part's layout, or what extraction puts in it, changes.
 _PART_FORMAT = 1
+_ANONYMOUS = -499
 _DOC_LINK = re.compile(r'<a href="([^"]+)"')
 _MARKUP = re.compile(r"<[^>]*>")
 _QUANTIFIER = re.compile(r"forall [^.]*\.")
@@ -220,7 +221,8 @@ def _template(text: str, links: tuple[Link, ...], is_declaration: bool) -> Templ
 
 
 def _term_template(term: Term) -> str:
-    head = term[0] if term[0] < 0 else f"{{{term[0]}}}"
+    # In a signature, `_` and `{..}` stand for some type, as a variable does.
+    head = max(term[0], _ANONYMOUS) if term[0] < 0 else f"{{{term[0]}}}"
     if len(term) == 1:
         return f"[{head}]"
     return f"[{head},{','.join(map(_term_template, term[1:]))}]"

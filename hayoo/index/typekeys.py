@@ -4,6 +4,10 @@ A constructor's number holds the number of its name, then which of that name's m
 A posting list holds the rows of one group that have a given symbol at a given slot and path.
 """
 
+from typing import Any
+
+from hayoo.signatures.terms import Term
+
 MEANING_BITS = 10
 MEANINGS = 1 << MEANING_BITS
 # Names that are syntax. They come first, so the arrow is constructor 0.
@@ -25,6 +29,19 @@ FIRST_NAME = BRANCHES + 1
 
 def child_path(path: int, from_last: int) -> int:
     return 4 * path + 1 + from_last
+
+
+def shallow_heads(term: Term) -> list[Any]:
+    """Return the heads of a term and of its last two arguments. Their order numbers them."""
+    return [term[0], *[argument[0] for argument in term[:0:-1][:2]]]
+
+
+def shared_symbol(position: int, other: int, is_in_result: bool) -> int:
+    """The symbol, at path 0, of rows with one variable at two of the shallow positions.
+
+    The other position is in the same slot, or else in the result.
+    """
+    return 9 * is_in_result + 3 * other + position
 
 
 def slot_key(group: int, slot: int) -> int:

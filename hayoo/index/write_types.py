@@ -126,8 +126,18 @@ def _postings(group: int, rows: list[str]) -> Iterator[tuple[int, bytes]]:
 
     for row, text in enumerate(rows):
         _, arguments, result = _decode(f"[{text}]")
+        in_result = typekeys.shallow_heads(result)
         for slot, term in enumerate([result, *arguments]):
-            post(term, typekeys.slot_key(group, slot), typekeys.ROOT, row)
+            slot_key = typekeys.slot_key(group, slot)
+            post(term, slot_key, typekeys.ROOT, row)
+            in_slot = typekeys.shallow_heads(term)
+            for position, head in enumerate(in_slot):
+                if head < 0 and head in in_slot[:position]:
+                    symbol = typekeys.shared_symbol(position, in_slot.index(head), False)
+                    postings[slot_key | symbol].append(row)
+                if head < 0 and slot and head in in_result:
+                    symbol = typekeys.shared_symbol(position, in_result.index(head), True)
+                    postings[slot_key | symbol].append(row)
         for name in names:
             postings[anywhere | FIRST_NAME + name].append(row)
         names.clear()

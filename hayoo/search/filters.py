@@ -178,8 +178,7 @@ class Scope:
             return (
                 max((package.startswith(p) + (package == p) for p in self._packages), default=0),
                 any(f"{name}.".startswith(f"{fold(m)}.") for m in self._modules),
-                (module.site == home
-                and 0 < closeness < scopes.WHOLE_NAME)
+                (module.site == home and 0 < closeness < scopes.WHOLE_NAME)
                 or closeness == scopes.WHOLE_NAME,
                 closeness,
             )

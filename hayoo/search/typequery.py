@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
+from math import inf
 from typing import Any
 
 from hayoo.errors import QueryError, closest
@@ -30,6 +31,7 @@ _WRAPPERS: dict[str, list[Term]] = {"Maybe": [], "IO": [], "Either": [_ANYTHING]
 # A name in lower case is read as a type only if that type is this important.
 _WELL_KNOWN = 0.65
 _MOST_PRICED = 4
+_LEAST_PRICE = 0.01
 # Whoever asks what makes a `T` hardly minds if it comes in `IO`.
 _OPEN_SHARE = 0.3
 _NOTES = {
@@ -138,12 +140,14 @@ class TypeQuery:
             yield goal(expanded, ("synonym", self._costs["synonym"]))
 
     def _prices(self, scheme: Scheme) -> list[tuple[Any, float]]:
-        """A variable that stands for a rare type throws away more of the query than one for `Int`."""
+        """A variable that stands for a rare type loses more of the query than one for `Int`."""
         found = [h for term in (*scheme.arguments, scheme.result) for h in heads(term)]
         named = {name_number(h): h for h in found if h != FUNCTION and not is_variable(h)}
         rate = self._costs["unmentioned"]
-        prices = [(head, rate * self._types.rarity(head)) for head in named.values()]
-        return sorted((p for p in prices if p[1]), key=lambda price: -price[1])[:_MOST_PRICED]
+        prices = [
+            (head, max(rate * self._types.rarity(head), _LEAST_PRICE)) for head in named.values()
+        ]
+        return sorted(prices, key=lambda price: -price[1])[:_MOST_PRICED]
 
     def goals(self) -> list[Goal]:
         return [goal for form in self._forms() for goal in (form, *self._loosened(form))]
@@ -154,19 +158,14 @@ class TypeQuery:
         def changed(cost: str, note: str, arguments: Sequence[Term], result: Term) -> Goal:
             price = self._costs[cost] * (_OPEN_SHARE if goal.is_open else 1)
             scheme = Scheme(context, arguments, result)
-            prices = self._prices(scheme)
-            if cost == "wrapped":
-                # Otherwise `pure` and its like would answer everything a second time.
-                prices = [(result[0], self._costs[cost]), *(p for p in prices if p[0] != result[0])]
-            return Goal(
-                scheme,
-                (*goal.costs, (cost, price)),
-                note,
-                goal.is_open,
-                goal.subjects,
-                0,
-                False,
-                prices,
+            return goal._replace(
+                scheme=scheme,
+                costs=(*goal.costs, (cost, price)),
+                note=note,
+                subjects=[*goal.subjects, result],
+                most_extra_arguments=0,
+                may_specialise=False,
+                prices=self._prices(scheme),
             )
 
         if result[0] == WILDCARD:
@@ -177,10 +176,15 @@ class TypeQuery:
             if not is_variable(result[0]) and name_number(result[0]) == number:
                 if len(result) == len(fillers) + 2 and not goal.is_open:
                     yield changed("unwrapped", f"result not in {name}", arguments, result[-1])
-            else:
-                count = len(self._types.named(number)[1])
-                head = frozenset(number << MEANING_BITS | n for n in range(count))
-                yield changed("wrapped", f"result in {name}", arguments, [head, *fillers, result])
+                continue
+            count = len(self._types.named(number)[1])
+            head = frozenset(number << MEANING_BITS | n for n in range(count))
+            wrapped = changed("wrapped", f"result in {name}", arguments, [head, *fillers, result])
+            # `MonadIO m => m a` counts as `IO a`, but `pure` must not answer all three over again.
+            price = self._costs["wrapped"] if name == "IO" else inf
+            yield wrapped._replace(
+                prices=[(head, price), *(p for p in wrapped.prices if p[0] != head)]
+            )
         if len(arguments) > 1 and not goal.is_open:
             function = [FUNCTION, arguments[-1], result]
             yield changed("absorbed", "the result is a function", arguments[:-1], function)

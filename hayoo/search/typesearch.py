@@ -87,9 +87,8 @@ class TypeSearch:
     def _least_cost(self, bucket: _Bucket) -> float | None:
         cost = bucket.matcher.least_cost(0 if self._instances else bucket.group.arity)
         general, specific = self._costs["general"], self._costs["specific"]
-        return (
-            None if cost is None else cost + (0, min(general, specific), specific)[bucket.leniency]
-        )
+        steps = (0, min(general, specific), specific, 2 * specific)
+        return None if cost is None else cost + steps[bucket.leniency]
 
     def _queue(self, work: _Bucket | _Run, cost: float | None, row: int | None) -> None:
         if row is not None and cost is not None and cost <= self._costs["most"]:
@@ -105,11 +104,16 @@ class TypeSearch:
     def _open(self, bucket: _Bucket) -> None:
         matcher, group, leniency, stricter = bucket
         among = (1 << group.size) - 1 if self._masks is None else self._masks[group.arity]
+        least = self._least_cost(bucket) or 0
+        for head, price in matcher.goal.prices:
+            if leniency >= Leniency.ONE_SPECIFIC or least + price > self._costs["most"]:
+                among &= self._sieve.mentioning(group, head)
+        if not among:
+            return
         rows = self._sieve.rows(matcher.goal, group, leniency, among)
         loosest = Leniency.SPECIFIC if matcher.may_specialise(group.arity) else Leniency.GENERAL
         if leniency < loosest and not self._instances:
-            self._queue_bucket(_Bucket(matcher, group, Leniency(leniency + 1), rows))
-        least = self._least_cost(bucket) or 0
+            self._queue_bucket(_Bucket(matcher, group, Leniency(leniency + 1), rows | stricter))
         for paid, bits in self._sieve.by_price(matcher.goal, group, rows & ~stricter):
             self._queue_run(_Run(matcher, least + paid, paid, members(bits, group.first_row)))
 

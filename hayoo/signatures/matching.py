@@ -21,7 +21,7 @@ class Goal(NamedTuple):
     note: str = ""
     # For `-> T` and `T ->`: any number of other arguments will do.
     is_open: bool = False
-    # The `T` of such a query, which no variable may stand for.
+    # Parts that no single variable may stand for, such as that `T`.
     subjects: Sequence[Term] = ()
     # How far this reading may be stretched further. Loose readings do not add up.
     most_extra_arguments: int = 2
@@ -66,7 +66,8 @@ class Matcher:
         """`unmentioned` is the sum of the goal's prices for the types that `scheme` lacks."""
         wanted = self.goal.scheme
         bindings: Bindings = {}
-        is_rigid = not self.may_specialise(len(scheme.arguments))
+        # A signature that both drops a type of the query's and adds its own is unrelated to it.
+        is_rigid = unmentioned > 0 or not self.may_specialise(len(scheme.arguments))
         if not unify(scheme.result, wanted.result, bindings) or (is_rigid and TANGLED in bindings):
             return None
         self._steps = 0
