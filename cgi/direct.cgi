@@ -17,7 +17,6 @@ def main() -> None:
     # No proxy stands between the web server and this script, so these could only be a visitor's.
     for name in [name for name in os.environ if name.startswith("HTTP_X_FORWARDED_")]:
         del os.environ[name]
-    os.environ["PATH_INFO"] = os.environ.get("PATH_INFO") or "/"
     for name, default in (
         ("REQUEST_METHOD", "GET"),
         ("SERVER_NAME", "localhost"),

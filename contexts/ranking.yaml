@@ -98,14 +98,17 @@ ranking:
     anywhere_in_prose: 0.7
     synonym: 0.6
     acronym: 1.4
-    all_in_name: 0.6
+    all_in_name: 0.8
     in_order: 0.3
 
   # Costs of a type match. The lowest sum wins.
   types:
     unimportance: 16
-    most: 14
+    # For each type in the query that a signature never mentions: this times its rarity, up to a cap.
     unmentioned: 24
+    unmentioned_cap: 8
+    # A match whose other costs add up to more is no match.
+    most: 12.5
     synonym: 0.5
     reordered: 1
     general: 1.2

@@ -4,12 +4,11 @@ import os
 
 bind = "127.0.0.1:8080"
 workers = min(os.cpu_count() or 1, 8)
-# With the default sync workers, one idle connection would occupy a whole process.
-worker_class = "gthread"
-threads = 8
+# An idle or slow connection would hold a whole sync worker, and a slow one a whole thread.
+worker_class = "gevent"
 keepalive = 5
 graceful_timeout = 10
-# The longest query that hayoo accepts, percent-encoded, is over gunicorn's default.
+# A long query, percent-encoded, is over gunicorn's default.
 limit_request_line = 8190
 loglevel = "warning"
 control_socket_disable = True

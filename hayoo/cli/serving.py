@@ -1,5 +1,6 @@
 """`hayoo serve` and `hayoo cgi install`."""
 
+import gc
 import os
 import re
 import runpy
@@ -29,8 +30,6 @@ def serve(options: Namespace) -> None:
 def run_server(settings: Settings, host: str, port: int, workers: int | None) -> None:
     from gunicorn.app.base import BaseApplication
 
-    from hayoo.web.app import create_app
-
     open_generation(settings.index_path)
     # Binding here gives a clear error at once, where gunicorn would retry for seconds.
     try:
@@ -51,7 +50,14 @@ def run_server(settings: Settings, host: str, port: int, workers: int | None) ->
                 self.cfg.set(name, chosen[name])
 
         def load(self) -> Any:
-            return create_app(settings)
+            # Imported in each worker, after gevent has patched the standard library.
+            from hayoo.web.app import create_app
+
+            application = create_app(settings)
+            # Full collections would walk all of Flask, in the middle of a request.
+            gc.freeze()
+            gc.set_threshold(20_000)
+            return application
 
     Server().run()
 

@@ -1,6 +1,5 @@
 """One published generation, open for reading. It stays whole even if a later build removes it."""
 
-import json
 import os
 from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -9,14 +8,13 @@ import tantivy
 import zstandard
 
 from hayoo.errors import IndexUnavailableError
+from hayoo.index.decoding import json_decoder
 from hayoo.index.sites import Site, SiteFinder
 from hayoo.index.store import current_generation, damaged, read_json
 from hayoo.index.tables import KeyedTable, Table
 
 if TYPE_CHECKING:
     from hayoo.index.typeindex import TypeIndex
-
-_decode = json.JSONDecoder().raw_decode
 
 
 class Module(NamedTuple):
@@ -63,14 +61,11 @@ class Record(NamedTuple):
         return [self.place(position) for position in range(len(self.stored_places))]
 
 
-def load(stored: bytes) -> Any:
-    return _decode(stored.decode())[0]
-
-
 class Generation:
     def __init__(self, index: str, folder: str) -> None:
         self.index, self.folder = index, folder
         check_files(folder)
+        self._load = load = json_decoder()
         self.settings: dict[str, Any] = read_json(os.path.join(folder, "settings.json"))
         self._records, self._modules, self._sites, constants = (
             Table(os.path.join(folder, name))
@@ -101,7 +96,7 @@ class Generation:
         except IndexError:
             decompressor = zstandard.ZstdDecompressor(self._dictionary)
         try:
-            return Record._make(load(decompressor.decompress(self._records[number])))
+            return Record._make(self._load(decompressor.decompress(self._records[number])))
         except zstandard.ZstdError as error:
             raise damaged(self.index, "a record fails its checksum") from error
         finally:

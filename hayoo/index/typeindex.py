@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from hayoo.index import typekeys
 from hayoo.index.analysis import fold
-from hayoo.index.generation import load
+from hayoo.index.decoding import json_decoder
 from hayoo.index.tables import KeyedTable, Table
 from hayoo.index.typekeys import BUILT_IN, MEANING_BITS, MEANINGS
 from hayoo.signatures.synonyms import Synonym
@@ -48,6 +48,7 @@ class TypeIndex:
     def __init__(self, tables: Sequence[Table], keyed_tables: Sequence[KeyedTable]) -> None:
         self._rows, groups, self._meanings, self._names = tables
         self._postings, self._instances = keyed_tables
+        self._load = load = json_decoder()
         self.groups = []
         first_row = 0
         for arity, size in load(groups[0]):
@@ -61,7 +62,7 @@ class TypeIndex:
         self._equalities = {number for name, number in self.spellings("~") if name == "~"}
 
     def row(self, number: int) -> Row:
-        context, arguments, result, is_expanded, hits = load(self._rows[number])
+        context, arguments, result, is_expanded, hits = self._load(self._rows[number])
         return Row(Scheme(context, arguments, result), is_expanded, hits)
 
     def posting(self, key: int) -> int:
@@ -85,7 +86,7 @@ class TypeIndex:
         return {arity: _bits(sorted(rows)) for arity, rows in members.items()}
 
     def _named(self, number: int) -> tuple[str, list[Meaning]]:
-        name, meanings = load(self._meanings[number])
+        name, meanings = self._load(self._meanings[number])
         return name, [Meaning._make(meaning) for meaning in meanings]
 
     def meaning(self, head: Any) -> Meaning:

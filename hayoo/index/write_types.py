@@ -145,7 +145,7 @@ def _postings(group: int, rows: list[str]) -> Iterator[tuple[int, bytes]]:
     for key in sorted(postings):
         members = postings[key]
         # A bitset is also much quicker to load, so it is worth some more space.
-        if 16 * len(members) < size:
+        if 40 * len(members) < size:
             yield key, array("I", members).tobytes() + b"A"
         else:
             bits = bytearray(size)

@@ -119,9 +119,12 @@ class Snapshot:
     def _respell(self, ranking: Ranking) -> str | None:
         query = ranking.query
         words = [] if query.is_exact else list(leaves(query.words))
-        found_little = len(ranking.hits) < _LITTLE and not ranking.has_name_match
         if len(words) == 1 and query.type_text is None:
-            doubtful = words if found_little else []
+            found = (self.generation.record(hit.number).name.lower() for hit in ranking.hits)
+            is_little = len(ranking.hits) < _LITTLE and not any(
+                words[0].text.lower() in n for n in found
+            )
+            doubtful = words if is_little else []
         else:
             # A sentence finds plenty even when one of its words occurs nowhere.
             doubtful = [word for word in words if self._is_dead(word, ranking)]

@@ -136,14 +136,18 @@ class Scope:
         """Return the hits that a qualifier may mean, from its closest reading to its loosest."""
         name = self._aliases.get(written, written)
         self._modules.append(name)
-        endings = [(scopes.MODULE_ENDING, name + "."), (scopes.INITIALS, written)]
-        close = [self._term(*ending) for ending in endings]
-        start = name if len(name) > 2 else name + "."
-        loose = [self._starting(scopes.MODULE_ENDING, start), self._starting(*endings[1])]
+        itself = self._term(scopes.MODULE, name)
+        if "." in name and self._has(scopes.MODULE, name):
+            return [itself]
+        close = [itself, self._term(scopes.MODULE_ENDING, name + ".")]
+        loose = [self._starting(scopes.MODULE_ENDING, name if len(name) > 2 else name + ".")]
+        if written.isupper():
+            close.append(self._term(scopes.INITIALS, written))
+            loose.append(self._starting(scopes.INITIALS, written))
         if name[0].islower() and self._has(scopes.PACKAGE, name):
             close.append(self._term(scopes.PACKAGE, name))
             self._packages.append(fold(name))
-        return [self._term(scopes.MODULE, name), any_of(close), any_of(loose)]
+        return [any_of(close), any_of(close + loose)]
 
     def known(self, prefix: str) -> list[str]:
         terms = self._index.searcher.terms_with_prefix(SCOPE, prefix)

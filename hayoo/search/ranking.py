@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import cached_property, partial
+from math import isclose
 from typing import Any
 
 import tantivy
@@ -11,7 +12,7 @@ from hayoo.index.generation import Generation, Record
 from hayoo.search.filters import Scope
 from hayoo.search.hits import Ranked
 from hayoo.search.query import Query, Word
-from hayoo.search.text import HitFilter, TextIndex, all_of, within
+from hayoo.search.text import HitFilter, Scored, TextIndex, all_of, within
 from hayoo.search.words import Clause, WordMatcher, leaves
 
 
@@ -28,7 +29,6 @@ class Ranking:
         self.notices: list[str] = []
         # Type names as they were typed, and as they were read.
         self.corrections: dict[str, str] = {}
-        self.has_name_match = False
         self._is_counted = True
         self._added = 0
         if query.type_text is not None:
@@ -70,50 +70,57 @@ class Ranking:
     def _rank_word(self, word: Word) -> None:
         """Try the ways to match from the best down, until none could improve on the hits."""
         ceiling = max(self.rates["importance_range"], 1)
-        best: dict[tuple[int, int], tuple[float, Any, Clause]] = {}
-        ordered: list[tuple[float, Any, Clause]] = []
-        tiers = self.words.tiers(word)
-        clauses: list[Clause] = []
-        while tiers or clauses:
-            opens_tier = bool(tiers) and (not clauses or tiers[0][0] > clauses[-1].weight)
-            weight = tiers[0][0] if opens_tier else clauses[-1].weight
-            if len(ordered) >= self.wanted and ordered[self.wanted - 1][0] > weight * ceiling:
+        best: dict[tuple[int, int], Scored] = {}
+        ordered: list[Scored] = []
+        tried: list[Clause] = []
+        for most, make_batch in self.words.batches(word):
+            if len(ordered) >= self.wanted and ordered[self.wanted - 1].score > most * ceiling:
                 break
-            if opens_tier:
-                clauses += self.words.clauses(word, tiers.pop(0)[1])
-                clauses.sort(key=lambda clause: clause.weight)
+            if not (clauses := make_batch()):
                 continue
-            clause = clauses.pop()
-            query = clause.scoring(weight)
+            tried += clauses
+            query = tantivy.Query.disjunction_max_query([c.scoring(c.weight) for c in clauses])
             if word.qualifier and not word.text:
                 query = within(query, self.matching)
-            found = self.index.best(within(query, self.filter), self.wanted)
-            for score, address in found:
-                key = address.segment_ord, address.doc
-                if key not in best or score > best[key][0]:
-                    best[key] = score, address, clause
-            if found:
-                # Ties go as tantivy breaks them, so that pages do not overlap.
-                ordered = [best[key] for key in sorted(best, key=lambda k: (-best[k][0], k))]
+            for hit in self.index.best(within(query, self.filter), self.wanted):
+                key = hit.address.segment_ord, hit.address.doc
+                if key not in best or hit.score > best[key].score:
+                    best[key] = hit
+            # Ties go as tantivy breaks them, so that pages do not overlap.
+            ordered = [best[key] for key in sorted(best, key=lambda key: (-best[key].score, key))]
         del ordered[self.wanted :]
-        self.has_name_match = any("name" in clause.why for _, _, clause in ordered)
-        numbers = self.index.numbers([address for _, address, _ in ordered])
+        numbers = self.index.numbers([hit.address for hit in ordered])
+
         self.hits = [
             Ranked(
                 n,
-                score,
-                partial(_fixed, clause.why),
-                partial(self._explain, n, score, clause.why, 1),
+                hit.score,
+                partial(self._best_clause, tried, n, hit.score),
+                partial(self._explain, n, hit.score, 1),
             )
-            for n, (score, _, clause) in zip(numbers, ordered, strict=True)
+            for n, hit in zip(numbers, ordered, strict=True)
         ]
+
+    def _best_clause(
+        self, clauses: list[Clause], number: int, score: float, _: Record
+    ) -> list[str]:
+        """Work back from a hit's score to the clause that gave it."""
+        weight = score / fields.word_factor(
+            self.generation.importance[number], self.rates["importance_range"]
+        )
+        likely = [c for c in clauses if isclose(c.weight, weight, rel_tol=1e-4)]
+        likely = likely or [c for c in clauses if c.scale and c.weight >= weight]
+        if len({clause.why for clause in likely}) > 1:
+            hit = tantivy.Query.term_query(self.index.schema, fields.NUMBER, number)
+            likely = [c for c in likely if self.index.count(within(hit, c.query))]
+        return [clause.why for clause in likely[:1]]
 
     def _rank_expression(self) -> None:
         found = self.index.best(self.matching, self.wanted, fields.SENTENCE_WEIGHT)
         numbers = self.index.numbers([address for _, address in found])
         power = self.rates["sentence_importance"]
         self.hits = [
-            Ranked(n, score, self._words_found, partial(self._explain, n, score, "words", power))
+            Ranked(n, score, self._words_found, partial(self._explain, n, score, power))
             for n, (score, _) in zip(numbers, found, strict=True)
         ]
 
@@ -124,13 +131,13 @@ class Ranking:
             return ["words in the name"] * bool(words)
         return ["name and description" if any(len(w) > 2 for w in in_name) else "description"]
 
-    def _explain(self, number: int, score: float, match: str, power: float) -> dict[str, Any]:
+    def _explain(self, number: int, score: float, power: float) -> dict[str, Any]:
         importance = self.generation.importance[number]
         factor = fields.word_factor(importance, self.rates["importance_range"] ** power)
         return {
             "score": round(score, 3),
             "rule": "product; the highest wins",
-            "parts": {match: round(score / factor, 3), "importance": round(factor, 3)},
+            "parts": {"match": round(score / factor, 3), "importance": round(factor, 3)},
             "importance": round(importance, 3),
         }
 

@@ -107,7 +107,7 @@ class TextIndex:
         return [Scored(*hit) for hit in found.hits]
 
     def numbers(self, addresses: list[DocAddress]) -> list[int]:
-        numbers: Any = self.searcher.fast_field_values(fields.NUMBER, addresses)
+        numbers: Any = addresses and self.searcher.fast_field_values(fields.NUMBER, addresses)
         return list(numbers)
 
 

@@ -143,9 +143,10 @@ class TypeQuery:
         """A variable that stands for a rare type loses more of the query than one for `Int`."""
         found = [h for term in (*scheme.arguments, scheme.result) for h in heads(term)]
         named = {name_number(h): h for h in found if h != FUNCTION and not is_variable(h)}
-        rate = self._costs["unmentioned"]
+        rate, cap = self._costs["unmentioned"], self._costs["unmentioned_cap"]
         prices = [
-            (head, max(rate * self._types.rarity(head), _LEAST_PRICE)) for head in named.values()
+            (head, max(min(rate * self._types.rarity(head), cap), _LEAST_PRICE))
+            for head in named.values()
         ]
         return sorted(prices, key=lambda price: -price[1])[:_MOST_PRICED]
 

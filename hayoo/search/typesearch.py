@@ -4,6 +4,7 @@ from bisect import insort
 from collections.abc import Iterator, Mapping, Sequence
 from heapq import heappop, heappush
 from itertools import count
+from math import inf
 from typing import NamedTuple
 
 from hayoo import limits
@@ -12,6 +13,7 @@ from hayoo.index.typeindex import Group
 from hayoo.index.typekeys import INSTANCE_GROUP
 from hayoo.search.sieve import Leniency, Sieve, members
 from hayoo.search.text import HitFilter
+from hayoo.signatures.classes import Solver
 from hayoo.signatures.matching import Goal, Match, Matcher
 
 
@@ -60,9 +62,19 @@ class TypeSearch:
         self.tried = 0
 
     def run(self, goals: Sequence[Goal]) -> None:
+        solvers: dict[str, Solver] = {}
         for goal in goals:
-            matcher = Matcher(goal, self._types, self._costs)
-            for group in self._types.groups:
+            context = repr(goal.scheme.context)
+            if context not in solvers:
+                solvers[context] = Solver(goal.scheme.context, self._types, self._costs)
+            matcher = Matcher(goal, solvers[context], self._costs)
+            least = len(goal.scheme.arguments)
+            most = (
+                INSTANCE_GROUP
+                if goal.is_open or self._instances
+                else least + goal.most_extra_arguments
+            )
+            for group in (group for group in self._types.groups if least <= group.arity <= most):
                 is_allowed = self._masks is None or group.arity in self._masks
                 if is_allowed and self._instances == (group.arity == INSTANCE_GROUP):
                     self._queue_bucket(_Bucket(matcher, group, Leniency.SAME))
@@ -90,13 +102,15 @@ class TypeSearch:
         steps = (0, min(general, specific), specific, 2 * specific)
         return None if cost is None else cost + steps[bucket.leniency]
 
-    def _queue(self, work: _Bucket | _Run, cost: float | None, row: int | None) -> None:
-        if row is not None and cost is not None and cost <= self._costs["most"]:
+    def _queue(self, work: _Bucket | _Run, cost: float, row: int | None) -> None:
+        if row is not None:
             bound = self._score(cost, self._types.row_importance[row])
             heappush(self._heap, (bound, next(self._tickets), work, row))
 
     def _queue_bucket(self, bucket: _Bucket) -> None:
-        self._queue(bucket, self._least_cost(bucket), bucket.group.first_row)
+        cost = self._least_cost(bucket)
+        if cost is not None and cost <= self._costs["most"]:
+            self._queue(bucket, cost, bucket.group.first_row)
 
     def _queue_run(self, run: _Run) -> None:
         self._queue(run, run.cost, next(run.rows, None))
@@ -106,7 +120,7 @@ class TypeSearch:
         among = (1 << group.size) - 1 if self._masks is None else self._masks[group.arity]
         least = self._least_cost(bucket) or 0
         for head, price in matcher.goal.prices:
-            if leniency >= Leniency.ONE_SPECIFIC or least + price > self._costs["most"]:
+            if leniency >= Leniency.ONE_SPECIFIC or price == inf:
                 among &= self._sieve.mentioning(group, head)
         if not among:
             return

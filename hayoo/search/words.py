@@ -1,7 +1,9 @@
 """The ways in which a word can match. It scores the best of them, times the hit's importance."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from functools import partial
+from itertools import zip_longest
 from typing import Any, NamedTuple
 
 from tantivy import Query
@@ -24,12 +26,12 @@ class Clause(NamedTuple):
     weight: float
     why: str
     query: Query
-    # For a clause that BM25 scores, the IDF of its terms.
-    idf: float = 0
+    # The most that `query` itself scores, where its own score counts.
+    scale: float = 0
 
     def scoring(self, weight: float) -> Query:
-        if self.idf:
-            return Query.boost_query(self.query, weight / (self.idf * _BM25_CEILING))
+        if self.scale:
+            return Query.boost_query(self.query, weight / self.scale)
         return Query.const_score_query(self.query, weight)
 
 
@@ -46,38 +48,58 @@ class WordMatcher:
         known = self._index.contexts
         if word.contexts:
             return [known[name] for name in word.contexts]
-        if self._is_exact or word.mode == "cased":
+        if self._is_exact or word.mode == "cased" or word.qualifier:
             return [known["name"]]
-        if word.qualifier or self.names_only:
+        if self.names_only:
             return [known[name] for name in _NAME_CONTEXTS]
         return [context for context in known.values() if context.weight]
 
-    def tiers(self, word: Word) -> list[tuple[float, Context]]:
-        """Return the contexts with the most that each can score, so that most need not be tried."""
+    def batches(self, word: Word) -> Iterator[tuple[float, Callable[[], list[Clause]]]]:
+        """Yield groups of clauses with the most that each can score, so that few need be tried.
+
+        The two weightiest contexts have a batch each. All the rest share the last.
+        """
         bonus = max(self._rates["exact_name"], 1)
-        tiers = [
-            (max((c.weight or 1) * (bonus if c.name == "name" else 1), c.substring_weight), c)
-            for c in self._contexts(word)
-        ]
-        return sorted(tiers, key=lambda tier: -tier[0])
+
+        def most(context: Context) -> float:
+            return max(
+                (context.weight or 1) * (bonus if context.name == "name" else 1),
+                context.substring_weight,
+            )
+
+        contexts = sorted(self._contexts(word), key=most, reverse=True)
+        groups = [group for group in (contexts[:1], contexts[1:2], contexts[2:]) if group]
+        waiting: list[Clause] = []
+
+        def batch(group: list[Context], least: float) -> list[Clause]:
+            clauses = waiting + [
+                clause for context in group for clause in self.clauses(word, context)
+            ]
+            waiting[:] = [clause for clause in clauses if clause.weight < least]
+            return [clause for clause in clauses if clause.weight >= least]
+
+        for group, following in zip_longest(groups, groups[1:]):
+            yield most(group[0]), partial(batch, group, most(following[0]) if following else 0)
 
     def clauses(self, word: Word, context: Context) -> Iterator[Clause]:
         if not word.qualifier:
             yield from self._unqualified(word, context)
             return
         # The whole of it may name a module.
-        whole = word._replace(text=f"{word.qualifier}.{word.text}", qualifier="")
-        yield from self._unqualified(whole, context)
+        may_be_module = word.text[:1].isupper() or word.qualifier[0].islower() or not word.text
+        if may_be_module:
+            whole = word._replace(text=f"{word.qualifier}.{word.text}", qualifier="")
+            yield from self._unqualified(whole, context)
         if word.text:
             clauses = list(self._unqualified(word, context))
         else:
             clauses = [Clause(context.weight, "in the module", Query.all_query())]
         for looseness, level in enumerate(self._scope.qualifier_levels(word.qualifier)):
-            share = self._rates["looser_qualifier"] ** looseness
-            for clause in clauses:
-                yield clause._replace(
-                    weight=clause.weight * share, query=within(clause.query, level)
-                )
+            share = self._rates["looser_qualifier"] ** (looseness + may_be_module)
+            # One clause for each level, because a level is slow to work out.
+            best = max((clause.weight for clause in clauses), default=0)
+            query = Query.disjunction_max_query([c.scoring(c.weight / best) for c in clauses])
+            yield Clause(best * share, "qualified name", within(query, level), scale=1)
 
     def _unqualified(self, word: Word, context: Context) -> Iterator[Clause]:
         index, weight = self._index, context.weight or 1
@@ -89,7 +111,7 @@ class WordMatcher:
             yield from self._name_clauses(word, context, terms)
         else:
             idf = sum(index.idf(context, term) for term in terms) if context.is_prose else 0
-            yield Clause(weight, where, index.whole(context, terms), idf)
+            yield Clause(weight, where, index.whole(context, terms), idf * _BM25_CEILING)
             if word.mode == "prefix" and not self._is_exact:
                 share = self._rates["prose_prefix" if context.is_prose else "prefix"]
                 yield Clause(weight * share, f"start of {where}", index.prefix(context, terms))
@@ -101,7 +123,8 @@ class WordMatcher:
                 yield Clause(weight * share, f"similar {where}", near)
         # One or two letters are inside too many names to mean anything.
         is_telling = len(terms) == 1 and (len(terms[0]) >= fields.GRAM or not terms[0].isalnum())
-        if context.substring_weight and is_telling and word.mode == "prefix" and not self._is_exact:
+        is_loose = word.mode == "prefix" and not self._is_exact and not word.qualifier
+        if context.substring_weight and is_telling and is_loose:
             inside = index.substring(context, terms[0])
             yield Clause(context.substring_weight, f"inside the {where}", inside)
 

@@ -1,9 +1,10 @@
 """Prices a class constraint against a query's context and the known instances."""
 
 from collections.abc import Mapping, Sequence
+from itertools import repeat
 from typing import Any, NamedTuple, Protocol
 
-from hayoo.signatures.terms import Term, is_variable
+from hayoo.signatures.terms import WILDCARD, Term, is_variable
 from hayoo.signatures.unify import Bindings, resolve, same_constructor
 
 _DEEPEST_INSTANCE = 4
@@ -36,12 +37,12 @@ class Solver:
     def __init__(
         self, context: Sequence[Term], known: Knowledge, costs: Mapping[str, float]
     ) -> None:
-        self._known, self._costs = known, costs
+        self.known, self._costs = known, costs
         self._verdicts: dict[Term, Verdict | None] = {}
         self._steps = 0
         self._given = [(term, Verdict(0, 1 << number)) for number, term in enumerate(context)]
         for term, verdict in self._given:  # Grows as it goes.
-            head, *superclasses = known.superclasses(term[0]) or [term]
+            head, *superclasses = known.superclasses(term[0]) or [[WILDCARD]]
             values: Bindings = {}
             if len(self._given) < _MOST_GIVEN and _fits(head, term, values):
                 weaker = verdict._replace(cost=costs["weaker_constraint"])
@@ -62,7 +63,7 @@ class Solver:
             return Verdict(self._costs["constraint"])
         unverified = Verdict(self._costs["unverified"], is_unverified=True)
         has_fitted = False
-        for context, head in self._known.instances(constraint):
+        for context, head in self.known.instances(constraint):
             self._steps += 1
             if depth > _DEEPEST_INSTANCE or self._steps > _MOST_INSTANCES:
                 return unverified
@@ -74,7 +75,7 @@ class Solver:
                 # An instance for any type is no evidence unless what it needs is known to hold.
                 if total and not (total.is_unverified and is_for_any_type):
                     return total
-        return None if has_fitted or self._known.rules_out(constraint) else unverified
+        return None if has_fitted or self.known.rules_out(constraint) else unverified
 
     def _judge_all(self, constraints: Sequence[Term], depth: int) -> Verdict | None:
         total = Verdict(self._costs["instance"])
@@ -97,7 +98,7 @@ def _equal(one: Term, other: Term) -> bool:
 def _fits(pattern: Term, target: Term, values: Bindings) -> bool:
     """Match an instance's head. A variable in the target could still become anything."""
     surplus = len(target) - len(pattern)
-    if is_variable(pattern[0]) and surplus >= 0:
+    if pattern[0] < 0 <= surplus:
         value = values.setdefault(pattern[0], target[: surplus + 1])
         if not _could_agree(value, target[: surplus + 1]):
             return False
@@ -105,7 +106,7 @@ def _fits(pattern: Term, target: Term, values: Bindings) -> bool:
         return True
     elif surplus or not same_constructor(pattern[0], target[0]):
         return False
-    return all(_fits(pattern[-n], target[-n], values) for n in range(1, len(pattern)))
+    return len(pattern) == 1 or all(map(_fits, pattern[:0:-1], target[:0:-1], repeat(values)))
 
 
 def _could_agree(one: Term, other: Term) -> bool:

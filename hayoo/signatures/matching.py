@@ -1,10 +1,11 @@
 """Whether a signature answers a query, and at what cost."""
 
 from collections.abc import Mapping, Sequence
+from math import inf
 from typing import Any, NamedTuple
 
-from hayoo.signatures.classes import Knowledge, Solver
-from hayoo.signatures.terms import WILDCARD, Scheme, Term, heads, is_variable
+from hayoo.signatures.classes import Solver
+from hayoo.signatures.terms import WILDCARD, Scheme, Term, is_variable
 from hayoo.signatures.unify import FIRST_QUERY_VARIABLE, TANGLED, Bindings, resolve, unify, walk
 
 # Arguments are tried in their written order first, so these cut off only far-fetched orders.
@@ -42,9 +43,9 @@ class Match(NamedTuple):
 
 
 class Matcher:
-    def __init__(self, goal: Goal, known: Knowledge, costs: Mapping[str, float]) -> None:
-        self.goal, self._known, self._costs = goal, known, costs
-        self._solver = Solver(goal.scheme.context, known, costs)
+    def __init__(self, goal: Goal, solver: Solver, costs: Mapping[str, float]) -> None:
+        """`solver` must be for the goal's context."""
+        self.goal, self._solver, self._costs = goal, solver, costs
         self._steps = 0
 
     def least_cost(self, arity: int) -> float | None:
@@ -73,7 +74,7 @@ class Matcher:
         self._steps = 0
         orders: list[tuple[list[int], Bindings]] = []
         self._assign(scheme.arguments, [], bindings, is_rigid, orders)
-        if not orders:
+        if not orders or unmentioned == inf:
             return None
         fixed = (
             [*self.goal.costs, ("unmentioned", unmentioned)] if unmentioned else [*self.goal.costs]
@@ -91,7 +92,9 @@ class Matcher:
             if (costs := self._price(scheme, found)) is not None:
                 costs += [("reordered", reordering)] if slots != sorted(slots) else []
                 total = floor + sum([cost for _, cost in costs])
-                if total <= self._costs["most"] and (best is None or total < best.cost):
+                if total - unmentioned <= self._costs["most"] and (
+                    best is None or total < best.cost
+                ):
                     best = Match(total, fixed + costs, self.goal, found)
         return best
 
@@ -126,7 +129,7 @@ class Matcher:
         rates = self._costs
         constraints = []
         for constraint in scheme.context:
-            if len(constraint) == 3 and self._known.is_equality(constraint[0]):
+            if len(constraint) == 3 and self._solver.known.is_equality(constraint[0]):
                 bindings[TANGLED] = ()
                 if not unify(constraint[1], constraint[2], bindings):
                     return None
@@ -164,7 +167,10 @@ class Matcher:
 
 def _stands_alone(variable: int, scheme: Scheme) -> bool:
     """Such a variable fits everything and tells nothing, as in `unsafeCoerce` and `Left`."""
-    slots = [*scheme.arguments, scheme.result]
-    if [variable] not in slots and [variable] not in scheme.result[1:]:
+    alone = [variable]
+    if alone != scheme.result and alone not in scheme.arguments and alone not in scheme.result:
         return False
-    return sum(head == variable for term in (*slots, *scheme.context) for head in heads(term)) == 1
+    if any(alone in constraint for constraint in scheme.context):
+        return False
+    text = repr(scheme)
+    return text.count(f"[{variable}]") + text.count(f"[{variable},") == 1

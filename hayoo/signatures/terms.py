@@ -39,7 +39,7 @@ class Signature(NamedTuple):
 
 
 def is_variable(head: object) -> bool:
-    return isinstance(head, int) and head < 0
+    return type(head) is int and head < 0
 
 
 def flatten(context: Sequence[Term], arguments: Sequence[Term], result: Term) -> Scheme:

@@ -30,7 +30,10 @@ def walk(term: Term, bindings: Bindings) -> Term:
 
 def resolve(term: Term, bindings: Bindings) -> Term:
     """Apply the bindings throughout. The result is hashable."""
-    term = walk(term, bindings)
+    if term[0] in bindings:
+        term = walk(term, bindings)
+    if len(term) == 1:
+        return (term[0],)
     return (term[0], *[resolve(argument, bindings) for argument in term[1:]])
 
 
@@ -61,7 +64,7 @@ def unify(indexed: Term, queried: Term, bindings: Bindings) -> bool:
         right_is_variable and surplus <= 0 and _bind(right, indexed[: 1 - surplus], bindings)
     ):
         return False
-    for from_last in range(1, min(len(indexed), len(queried))):
+    for from_last in range(1, len(indexed) if surplus > 0 else len(queried)):
         if not unify(indexed[-from_last], queried[-from_last], bindings):
             return False
     return True

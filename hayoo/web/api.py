@@ -1,66 +1,136 @@
-"""The JSON routes, Hoogle's protocol among them."""
+"""The JSON routes, Hoogle's protocol among them.
 
-from flask import Blueprint, Response, request
+Editors call these on every keystroke, and Flask's request and response objects would take a fifth
+of the time of a reply. So they are plain WSGI, in front of the Flask application.
+"""
+
+from collections.abc import Callable, Iterable
+from http import HTTPStatus
+from typing import Any, NamedTuple
+from urllib.parse import parse_qs, quote
+from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
+
+import msgspec
+from werkzeug.wsgi import get_host
 
 from hayoo import limits
+from hayoo.errors import IndexUnavailableError, QueryError
 from hayoo.search import hoogle
 from hayoo.search.complete import complete
-from hayoo.web.context import absolute_docs_root, json_reply, number_argument, service
+from hayoo.search.engine import Snapshot
+from hayoo.web.service import NO_INDEX, Service, whole_number
 
-api = Blueprint("api", __name__)
 _MOST_COMPLETIONS = 50
+_encode = msgspec.json.Encoder().encode
 
 
-@api.get("/api/search")
-def search() -> Response:
-    offset, limit = number_argument("offset", 0), number_argument("limit", 20)
-    results = (
-        service().snapshot().search(request.args.get("q", ""), offset, limit, absolute_docs_root())
-    )
-    return json_reply(
-        results.as_dict(explain=request.args.get("explain", "0") not in ("0", "false"))
-    )
+class Call(NamedTuple):
+    service: Service
+    environ: WSGIEnvironment
+    arguments: dict[str, list[str]]
+
+    def get(self, name: str) -> str:
+        return self.arguments.get(name, [""])[0]
+
+    def number(self, name: str, default: int) -> int:
+        return whole_number(name, self.get(name), default)
+
+    @property
+    def snapshot(self) -> Snapshot:
+        return self.service.snapshot()
+
+    @property
+    def docs_root(self) -> str:
+        mount = quote(self.environ.get("SCRIPT_NAME", "").rstrip("/"), encoding="latin-1")
+        return f"{self.environ['wsgi.url_scheme']}://{get_host(self.environ)}{mount}/docs/"
 
 
-@api.get("/api/complete")
-def completions() -> Response:
-    text = request.args.get("q", "")
-    found = complete(
-        service().snapshot(), text, min(number_argument("limit", 10), _MOST_COMPLETIONS)
-    )
-    return json_reply(
-        {"query": text, "completions": [completion._asdict() for completion in found]}
-    )
+class Reply(NamedTuple):
+    content: Any
+    status: HTTPStatus = HTTPStatus.OK
+    content_type: str = "application/json"
 
 
-@api.get("/healthz")
-def health() -> Response:
-    snapshot = service().snapshot()
-    is_well = bool(snapshot.search("-kind:instance", limit=1).hits)
+def _search(call: Call) -> Reply:
+    offset, limit = call.number("offset", 0), call.number("limit", 20)
+    results = call.snapshot.search(call.get("q"), offset, limit, call.docs_root)
+    return Reply(results.as_dict(explain=call.get("explain") not in ("", "0", "false")))
+
+
+def _complete(call: Call) -> Reply:
+    found = complete(call.snapshot, call.get("q"), min(call.number("limit", 10), _MOST_COMPLETIONS))
+    return Reply({"query": call.get("q"), "completions": [each._asdict() for each in found]})
+
+
+def _health(call: Call) -> Reply:
+    snapshot = call.snapshot
+    if not snapshot.search("kind:package", limit=1).hits:
+        raise IndexUnavailableError("The index lists no package.")
     settings = snapshot.generation.settings
-    report = {
-        "status": "ok" if is_well else "empty",
-        "built": settings["built"],
-        **settings["counts"],
-    }
-    return json_reply(report, 200 if is_well else 503)
+    return Reply({"status": "ok", "built": settings["built"], **settings["counts"]})
 
 
-def hoogle_query() -> str:
-    arguments = request.args
-    return " ".join(text for name in ("hoogle", "q", "scope") for text in arguments.getlist(name))
+def hoogle_query(arguments: Callable[[str], list[str]]) -> str:
+    return " ".join(text for name in ("hoogle", "q", "scope") for text in arguments(name))
 
 
-def hoogle_reply(mode: str) -> Response:
-    arguments, snapshot, text = request.args, service().snapshot(), hoogle_query()
-    if mode == "suggest":
-        found = [completion.query for completion in complete(snapshot, text)]
-        return json_reply([text, found], content_type="application/x-suggestions+json")
-    form = arguments.get("format")
-    if mode != "json" or form not in (None, "text"):
-        message = "Use mode=json, with format=text if you like, or mode=suggest.\n"
-        return Response(message, 400, mimetype="text/plain")
-    offset = max(arguments.get("start", 1, type=int), 1) - 1
-    count = min(arguments.get("count", 100, type=int), limits.HITS_PER_PAGE)
-    hits = hoogle.search(snapshot, text, offset, count, absolute_docs_root())
-    return json_reply([hoogle.row(hit, form is None, form is None) for hit in hits])
+def _hoogle(call: Call) -> Reply:
+    text = hoogle_query(lambda name: call.arguments.get(name, []))
+    if call.get("mode") == "suggest":
+        found = [completion.query for completion in complete(call.snapshot, text)]
+        return Reply([text, found], content_type="application/x-suggestions+json")
+    if call.get("mode") != "json" or call.get("format") not in ("", "text"):
+        raise QueryError("Use mode=json, with format=text if you like, or mode=suggest.")
+
+    def number(name: str, default: int) -> int:
+        try:
+            return int(call.get(name))
+        except ValueError:
+            return default
+
+    offset, count = max(number("start", 1), 1) - 1, min(number("count", 100), limits.HITS_PER_PAGE)
+    hits = hoogle.search(call.snapshot, text, offset, count, call.docs_root)
+    is_html = not call.get("format")
+    return Reply([hoogle.row(hit, is_html, is_html) for hit in hits])
+
+
+_ROUTES = {"/api/search": _search, "/api/complete": _complete, "/healthz": _health}
+
+
+def with_api(service: Service, pages: WSGIApplication) -> WSGIApplication:
+    origins = service.settings.origins
+
+    def application(environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
+        query = environ.get("QUERY_STRING", "").encode("latin-1").decode(errors="replace")
+        call = Call(service, environ, parse_qs(query))
+        path, method = environ.get("PATH_INFO") or "/", environ["REQUEST_METHOD"]
+        route = _hoogle if path == "/" and "mode" in call.arguments else _ROUTES.get(path)
+        if route is None:
+            return pages(environ, start_response)
+        headers = [("X-Content-Type-Options", "nosniff")]
+        # Hoogle answers any method, and reads only the query string.
+        if method in ("GET", "HEAD") or route is _hoogle:
+            reply = _answer(route, call)
+        else:
+            reply = Reply({"error": "Use GET."}, HTTPStatus.METHOD_NOT_ALLOWED)
+            headers.append(("Allow", "GET, HEAD"))
+        if origins:
+            headers.append(("Vary", "Origin"))
+            origin = "*" if "*" in origins else environ.get("HTTP_ORIGIN", "")
+            headers += [("Access-Control-Allow-Origin", origin)] if origin in origins else []
+        body = _encode(reply.content)
+        headers += [("Content-Type", reply.content_type), ("Content-Length", str(len(body)))]
+        start_response(f"{reply.status.value} {reply.status.phrase}", headers)
+        return [] if method == "HEAD" else [body]
+
+    return application
+
+
+def _answer(route: Callable[[Call], Reply], call: Call) -> Reply:
+    try:
+        return route(call)
+    except QueryError as error:
+        return Reply({"error": str(error), "position": error.position}, HTTPStatus.BAD_REQUEST)
+    except IndexUnavailableError as error:
+        call.service.report(error)
+        return Reply({"error": NO_INDEX}, HTTPStatus.SERVICE_UNAVAILABLE)

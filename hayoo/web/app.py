@@ -5,59 +5,52 @@ from collections.abc import Iterable
 from urllib.parse import unquote
 from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 
-from flask import Flask, Response, render_template, request
+from flask import Flask, Response, render_template
 from werkzeug.exceptions import HTTPException
-from werkzeug.middleware.proxy_fix import ProxyFix
 
-from hayoo.errors import IndexUnavailableError, QueryError
+from hayoo.errors import IndexUnavailableError
 from hayoo.resources import data_folder
-from hayoo.web.api import api
-from hayoo.web.context import Service, json_reply, root
+from hayoo.web.api import with_api
+from hayoo.web.context import root
 from hayoo.web.docs import docs
 from hayoo.web.pages import pages
+from hayoo.web.service import NO_INDEX, Service
 from hayoo.web.settings import Settings
 
 _POLICY = (
     "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; font-src 'self'; "
     "connect-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'self'"
 )
+_FORWARDED = {
+    "HTTP_X_FORWARDED_FOR": ("REMOTE_ADDR", re.compile(r"[\da-fA-F.:]+")),
+    "HTTP_X_FORWARDED_HOST": ("HTTP_HOST", re.compile(r"[\w.:\[\]-]+", re.ASCII)),
+    "HTTP_X_FORWARDED_PROTO": ("wsgi.url_scheme", re.compile("https?")),
+    # A prefix such as `//elsewhere` would turn every link into one to another host.
+    "HTTP_X_FORWARDED_PREFIX": ("SCRIPT_NAME", re.compile(r"(?:/[^/\\?#\x00-\x1f]+)+")),
+}
 
 
 def create_app(settings: Settings) -> Flask:
     static = data_folder("static")
     app = Flask("hayoo", static_folder=None, template_folder=static / "templates")
-    app.extensions["hayoo"] = Service(settings)
+    app.extensions["hayoo"] = service = Service(settings)
     app.jinja_options = {"trim_blocks": True, "lstrip_blocks": True}
     app.add_template_global(root)
-    for routes in (api, docs, pages):
+    for routes in (docs, pages):
         app.register_blueprint(routes)
-    app.wsgi_app = _behind_proxy(app.wsgi_app)  # type: ignore[assignment]
+    app.wsgi_app = _behind_proxy(with_api(service, app.wsgi_app))  # type: ignore[assignment]
 
     @app.after_request
     def add_headers(response: Response) -> Response:
-        headers = response.headers
-        headers["X-Content-Type-Options"] = "nosniff"
-        if not response.is_json:
-            headers.setdefault("Content-Security-Policy", _POLICY)
-            headers["Referrer-Policy"] = "same-origin"
-        elif settings.origins and request.blueprint != "docs":
-            response.vary.add("Origin")
-            origin = "*" if "*" in settings.origins else request.headers.get("Origin", "")
-            if origin in settings.origins:
-                headers["Access-Control-Allow-Origin"] = origin
+        response.headers["X-Content-Type-Options"] = "nosniff"
+        response.headers["Referrer-Policy"] = "same-origin"
+        response.headers.setdefault("Content-Security-Policy", _POLICY)
         return response
-
-    @app.errorhandler(QueryError)
-    def bad_query(error: QueryError) -> Response:
-        return json_reply({"error": str(error), "position": error.position}, 400)
 
     @app.errorhandler(IndexUnavailableError)
     def no_index(error: IndexUnavailableError) -> Response:
-        # The message names paths on this machine, so it goes to the operator alone.
-        app.logger.error("%s", error)
-        return _failure(
-            503, "The index is missing or unreadable. The server's log says what to do."
-        )
+        service.report(error)
+        return _failure(503, NO_INDEX)
 
     @app.errorhandler(HTTPException)
     def http_error(error: HTTPException) -> Response:
@@ -69,22 +62,20 @@ def create_app(settings: Settings) -> Flask:
 
 
 def _failure(status: int, message: str) -> Response:
-    if request.path.startswith(("/api/", "/healthz")) or "mode" in request.args:
-        return json_reply({"error": message}, status)
     return Response(render_template("error.html", status=status, message=message), status)
 
 
 def _behind_proxy(application: WSGIApplication) -> WSGIApplication:
     """Believe the X-Forwarded headers. They change only the links in the reply to their sender."""
-    fixed = ProxyFix(application, x_for=1, x_proto=1, x_host=1, x_prefix=0)
 
-    def with_prefix(environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
-        # A prefix such as `//elsewhere` would turn every link into one to another host.
-        prefix = unquote(environ.get("HTTP_X_FORWARDED_PREFIX", ""), "latin-1").rstrip("/")
-        if prefix and re.fullmatch(r"(?:/[^/\\?#\x00-\x1f]+)+", prefix):
-            environ["SCRIPT_NAME"] = prefix
-        if environ.get("HTTP_X_FORWARDED_PROTO", "http") not in ("http", "https"):
-            del environ["HTTP_X_FORWARDED_PROTO"]
-        return fixed(environ, start_response)
+    def forwarded(environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
+        for header, (key, pattern) in _FORWARDED.items():
+            if header in environ:
+                # Each proxy on the way adds a value. The last is from the nearest.
+                value = environ[header].rpartition(", ")[2].rstrip("/")
+                if pattern.fullmatch(value := unquote(value, "latin-1")):
+                    environ[key] = value
+        environ["PATH_INFO"] = environ.get("PATH_INFO") or "/"
+        return application(environ, start_response)
 
-    return with_prefix
+    return forwarded
