@@ -115,3 +115,6 @@ def _add_web_options(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     about = "let pages from this origin, or * for any, call the API"
     add("--allow-origin", metavar="ORIGIN", action="append", default=[], help=about)
+    add("--theme", metavar="DIR", default="", help="your own title, logo, CSS and templates")
+    add("--request-log", metavar="FILE", default="", help="log every request here")
+    add("--miss-log", metavar="FILE", default="", help="log the queries with no hits here")

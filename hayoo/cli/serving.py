@@ -20,7 +20,8 @@ _SYSTEM_PYTHON = "/usr/bin/python3"
 
 
 def web_settings(options: Namespace) -> Settings:
-    return Settings(os.path.abspath(options.index), tuple(options.allow_origin)).checked()
+    paths = options.theme, options.request_log, options.miss_log
+    return Settings(options.index, tuple(options.allow_origin), *paths).checked()
 
 
 def serve(options: Namespace) -> None:

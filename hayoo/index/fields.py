@@ -4,9 +4,6 @@ NUMBER = "number"
 WEIGHT = "weight"
 SENTENCE_WEIGHT = "sentence_weight"
 SCOPE = "scope"
-# The number of the module that a hit is shown under, and of its kind, for counting facets.
-MODULE = "module"
-KIND = "kind"
 GRAM = 3
 
 

@@ -28,8 +28,6 @@ def write_text(plan: Plan, config: Config, folder: Path) -> dict[str, int]:
     for number, hit, entry in hits_with_entries(plan):
         document = tantivy.Document()
         document.add_integer(fields.NUMBER, number)
-        document.add_integer(fields.MODULE, hit.places[0].module)
-        document.add_text(fields.KIND, entry.kind)
         for field, extent in ((fields.WEIGHT, spread), (fields.SENTENCE_WEIGHT, sentence_spread)):
             document.add_float(
                 field, fields.weight_value(fields.word_factor(hit.importance, extent))
@@ -52,8 +50,6 @@ def _schema(contexts: list[Context]) -> tantivy.Schema:
         builder.add_text_field(name, tokenizer_name="whitespace", index_option=detail)
 
     builder.add_integer_field(fields.NUMBER, fast=True, indexed=True)
-    builder.add_integer_field(fields.MODULE, fast=True)
-    builder.add_text_field(fields.KIND, fast=True, tokenizer_name="raw", index_option="basic")
     builder.add_float_field(fields.WEIGHT, fast=True)
     builder.add_float_field(fields.SENTENCE_WEIGHT, fast=True)
     add_terms(fields.SCOPE, "basic")

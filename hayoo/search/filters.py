@@ -12,7 +12,7 @@ from hayoo.index.generation import Generation, Place, Record
 from hayoo.search.query import Filter
 from hayoo.search.text import TextIndex, all_of, any_of
 
-_KIND_GROUPS = {
+KIND_GROUPS = {
     "function": ("function", "operator", "method"),
     "type": ("data", "newtype", "synonym", "family"),
     "value": ("function", "operator", "method", "constructor", "field", "pattern"),
@@ -22,8 +22,8 @@ _HADDOCK_KINDS = (
     "module",
     "package",
     "instance",
-    *_KIND_GROUPS["value"],
-    *_KIND_GROUPS["type"],
+    *KIND_GROUPS["value"],
+    *KIND_GROUPS["type"],
 )
 # Not part of the query language. Completion uses it to look past the names that it has.
 NAME_FILTER = "name"
@@ -49,13 +49,13 @@ class Scope:
         by_key: dict[str, list[Query]] = {}
         for wanted in required:
             if (query := self.query(wanted)) is not None:
-                by_key.setdefault(self._key(wanted), []).append(query)
+                by_key.setdefault(self.key(wanted), []).append(query)
         unwanted = [q for f in excluded if (q := self.query(f, is_negated=True)) is not None]
         if not by_key and not unwanted:
             return None
         return all_of([any_of(queries) for queries in by_key.values()], but=unwanted)
 
-    def _key(self, wanted: Filter) -> str:
+    def key(self, wanted: Filter) -> str:
         if wanted.key != "+":
             return "kind" if wanted.key == "is" else wanted.key
         value = wanted.value
@@ -71,7 +71,7 @@ class Scope:
 
         An exclusion looks only at a hit's own package, or `-rio` would hide half of base.
         """
-        key, value = self._key(wanted), wanted.value
+        key, value = self.key(wanted), wanted.value
         if not value or (wanted.key == "set" and value.lower() in _WHOLE_SETS):
             return None
         if wanted.key == "is":
@@ -102,11 +102,11 @@ class Scope:
 
     def _kind(self, wanted: Filter, is_negated: bool) -> Query:
         kind = fold(wanted.value)
-        if kind not in (*_KIND_GROUPS, *_HADDOCK_KINDS) and not self._has(scopes.KIND, kind):
-            fix = suggest(kind, {*_KIND_GROUPS, *self.known(scopes.KIND)})
+        if kind not in (*KIND_GROUPS, *_HADDOCK_KINDS) and not self._has(scopes.KIND, kind):
+            fix = suggest(kind, {*KIND_GROUPS, *self.known(scopes.KIND)})
             raise QueryError(f"There is no kind '{wanted.value}'. {fix}", wanted.position)
         self.wants_instances |= kind == "instance" and not is_negated
-        return any_of([self._term(scopes.KIND, k) for k in _KIND_GROUPS.get(kind, [kind])])
+        return any_of([self._term(scopes.KIND, k) for k in KIND_GROUPS.get(kind, [kind])])
 
     def _package(self, name: str, is_negated: bool) -> Query:
         if is_negated:

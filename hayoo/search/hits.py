@@ -10,6 +10,9 @@ from hayoo.index import doctext
 from hayoo.index.generation import Generation, Place, Record
 from hayoo.signatures.lexer import prefix_form
 
+KEYWORDS = re.compile(
+    r"(?:(?:type|data) family|type|data|newtype|class|pattern|instance|module|package) (?!::)"
+)
 _URL_SAFE = re.compile(r"[\w.:/%-]*", re.ASCII)
 _PREVIEW_CHARACTERS = 300
 
@@ -109,10 +112,27 @@ class Hit:
         name = f"{'pattern ' * (self.kind == 'pattern')}{prefix_form(self.name)}"
         return f"{name} :: {self.signature}" if self.signature else name
 
+    def _name_start(self) -> int:
+        """Find the name in the declaration: after its keywords, and after any class context."""
+        text = self.declaration
+        start = keywords.end() if (keywords := KEYWORDS.match(text)) else 0
+        if not self.signature and self.kind != "instance":
+            start = max(start, text.rfind("=>", 0, text.rfind(self.name)))
+        return max(text.find(self.name, start), 0)
+
+    def _exporters(self) -> list[tuple[str, str]]:
+        """Return the package and module of each place, the best first."""
+        modules = (self._generation.module(place.module) for place in self._record.places())
+        return [(self._generation.site(module.site).package, module.name) for module in modules]
+
     @cached_property
     def also_in(self) -> list[str]:
-        names = (self._generation.module(place.module).name for place in self._record.places())
-        return [name for name in dict.fromkeys(names) if name and name != self.module]
+        names = dict.fromkeys(module for _, module in self._exporters())
+        return [name for name in names if name and name != self.module and self.kind != "package"]
+
+    @property
+    def deprecated(self) -> str | None:
+        return self._record.deprecated or None
 
     @property
     def summary(self) -> str:
@@ -154,7 +174,7 @@ class Hit:
             "declaration": self.declaration,
             "parent": record.parent or None,
             "source": self.source,
-            "deprecated": record.deprecated or None,
+            "deprecated": self.deprecated,
             "fixity": record.fixity or None,
             "since": record.since or None,
             "fields": self.fields,

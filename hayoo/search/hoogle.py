@@ -7,9 +7,8 @@ from hayoo import limits
 from hayoo.errors import QueryError
 from hayoo.index import doctext
 from hayoo.search.engine import Snapshot
-from hayoo.search.hits import Hit
+from hayoo.search.hits import KEYWORDS, Hit
 
-_KEYWORDS = re.compile(r"(?:(?:type|data) family|type|data|newtype|class|pattern|instance) ")
 _HREF = re.compile(r' href="[^"]*"')
 _BLOCK_END = re.compile(r"</(?:p|li|dt|dd|h\d|tr)>|<br>")
 
@@ -58,24 +57,13 @@ def _escaped(text: str) -> str:
     return text.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
 
 
-def _position(name: str, heading: str) -> int:
-    """Find a declared name after any class context, which may mention a longer one."""
-    return max(heading.find(name, heading.rfind("=>", 0, heading.rfind(name)) + 1), 0)
-
-
 def _item(hit: Hit) -> str:
-    text, name = hit.declaration, hit.name
-    keyword = ""
-    if hit.kind in ("module", "package"):
-        keyword, name = hit.kind, name.rpartition(".")[2]
-    elif (not hit.signature or hit.kind == "pattern") and (found := _KEYWORDS.match(text)):
-        keyword = found[0].rstrip()
-    text = text[len(keyword) :]
+    text, name, start = hit.declaration, hit.name, hit._name_start()
+    keyword = found[0].rstrip() if (found := KEYWORDS.match(text)) else ""
     if hit.kind == "module":
+        name = name.rpartition(".")[2]
         start = len(text) - len(name)
-    else:
-        start = _position(name, text) if keyword else text.find(name)
-    before, after = text[:start], text[start + len(name) :]
+    before, after = text[len(keyword) : start], text[start + len(name) :]
     marked = f"<s0>{_escaped(name)}</s0>"
     if before.endswith("(") and after.startswith(")"):
         before, marked, after = before[:-1], f"({marked})", after[1:]

@@ -112,6 +112,14 @@ def parse_query(text: str, contexts: Collection[str]) -> Query:
     return query._replace(words=_WordParser(names, contexts).parse())
 
 
+def with_word(query: Query, word: str) -> str:
+    """Return the text of a query that also asks for `word`."""
+    text = query.text.strip()
+    if query.type_text is None:
+        return f"{text} {word}"
+    return f"{word} {text}" if query.type_position else f"{word} :: {text}"
+
+
 def _blank(text: str, start: int, length: int) -> str:
     return text[:start] + " " * length + text[start + length :]
 

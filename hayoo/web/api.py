@@ -54,6 +54,8 @@ class Reply(NamedTuple):
 def _search(call: Call) -> Reply:
     offset, limit = call.number("offset", 0), call.number("limit", 20)
     results = call.snapshot.search(call.get("q"), offset, limit, call.docs_root)
+    if not results.total:
+        call.service.note_miss(results.query)
     return Reply(results.as_dict(explain=call.get("explain") not in ("", "0", "false")))
 
 
@@ -90,6 +92,8 @@ def _hoogle(call: Call) -> Reply:
 
     offset, count = max(number("start", 1), 1) - 1, min(number("count", 100), limits.HITS_PER_PAGE)
     hits = hoogle.search(call.snapshot, text, offset, count, call.docs_root)
+    if not hits and count > 0 and not offset:
+        call.service.note_miss(text)
     is_html = not call.get("format")
     return Reply([hoogle.row(hit, is_html, is_html) for hit in hits])
 

@@ -9,13 +9,14 @@ from flask import Flask, Response, render_template
 from werkzeug.exceptions import HTTPException
 
 from hayoo.errors import IndexUnavailableError
-from hayoo.resources import data_folder
 from hayoo.web.api import with_api
-from hayoo.web.context import root
+from hayoo.web.context import root, search_url
 from hayoo.web.docs import docs
+from hayoo.web.logs import with_request_log
 from hayoo.web.pages import pages
 from hayoo.web.service import NO_INDEX, Service
 from hayoo.web.settings import Settings
+from hayoo.web.theme import Theme, compress
 
 _POLICY = (
     "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; font-src 'self'; "
@@ -31,21 +32,23 @@ _FORWARDED = {
 
 
 def create_app(settings: Settings) -> Flask:
-    static = data_folder("static")
-    app = Flask("hayoo", static_folder=None, template_folder=static / "templates")
+    app = Flask("hayoo", static_folder=None)
     app.extensions["hayoo"] = service = Service(settings)
     app.jinja_options = {"trim_blocks": True, "lstrip_blocks": True}
     app.add_template_global(root)
+    app.add_template_global(search_url)
+    Theme(settings.theme).install(app)
     for routes in (docs, pages):
         app.register_blueprint(routes)
-    app.wsgi_app = _behind_proxy(with_api(service, app.wsgi_app))  # type: ignore[assignment]
+    logged = with_request_log(settings.request_log, with_api(service, app.wsgi_app))
+    app.wsgi_app = _behind_proxy(logged)  # type: ignore[assignment]
 
     @app.after_request
     def add_headers(response: Response) -> Response:
         response.headers["X-Content-Type-Options"] = "nosniff"
         response.headers["Referrer-Policy"] = "same-origin"
         response.headers.setdefault("Content-Security-Policy", _POLICY)
-        return response
+        return compress(response)
 
     @app.errorhandler(IndexUnavailableError)
     def no_index(error: IndexUnavailableError) -> Response:

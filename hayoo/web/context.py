@@ -1,6 +1,6 @@
 """The service and the URLs of the Flask request in hand."""
 
-from urllib.parse import quote
+from urllib.parse import quote, urlencode
 
 from flask import current_app, request
 
@@ -19,3 +19,8 @@ def root() -> str:
 
 def docs_root() -> str:
     return f"{root()}docs/"
+
+
+def search_url(query: str, offset: int = 0) -> str:
+    arguments = {"q": query, "offset": offset} if offset else {"q": query}
+    return f"{root()}?{urlencode(arguments, errors='replace')}"

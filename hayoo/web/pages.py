@@ -1,21 +1,150 @@
 """The pages that people read."""
 
-from flask import Blueprint, Response, render_template, request
+import time
+from datetime import UTC, datetime
+from typing import Any
+from weakref import WeakKeyDictionary
 
+from flask import Blueprint, Response, abort, redirect, render_template, request
+from werkzeug import Response as BaseResponse
+
+from hayoo import limits
 from hayoo.errors import QueryError
+from hayoo.search import advice
+from hayoo.search.engine import Snapshot
+from hayoo.search.facets import active_filters, cloud, facets
+from hayoo.search.words import leaves
+from hayoo.web import rendering
 from hayoo.web.api import hoogle_query
-from hayoo.web.context import docs_root, service
+from hayoo.web.context import docs_root, root, service
 from hayoo.web.service import whole_number
 
 pages = Blueprint("pages", __name__)
+for helper in (
+    rendering.declaration,
+    rendering.documentation,
+    rendering.import_line,
+    rendering.snippet,
+):
+    pages.add_app_template_global(helper)
+
+_PAGE_HITS = 20
+# Facets and the cloud are drawn from this many of the best hits.
+_SURVEYED_HITS = 60
+_examples: WeakKeyDictionary[Snapshot, list[advice.Offer]] = WeakKeyDictionary()
 
 
 @pages.get("/")
-def search() -> Response | tuple[str, int]:
-    text = hoogle_query(request.args.getlist)
+def search() -> tuple[str, int]:
+    return _render("search.html")
+
+
+@pages.get("/results")
+def results() -> tuple[str, int]:
+    """The part of the search page that changes as one types."""
+    return _render("results.html")
+
+
+def _render(template: str) -> tuple[str, int]:
+    text, snapshot = hoogle_query(request.args.getlist), service().snapshot()
     try:
-        offset = whole_number("offset", request.args.get("offset", ""), 0)
-        results = service().snapshot().search(text, offset, 20, docs_root())
+        values = _answer(snapshot, text) if text.strip() else _overview(snapshot)
     except QueryError as error:
-        return render_template("search.html", query=text, error=error), 400
-    return render_template("search.html", query=text, results=results), 200
+        return render_template(template, query=text, error=error), 400
+    return render_template(template, query=text, **values), 200
+
+
+def _answer(snapshot: Snapshot, text: str) -> dict[str, Any]:
+    offset = whole_number("offset", request.args.get("offset", ""), 0)
+    end = offset + _PAGE_HITS
+    if end > limits.RESULT_WINDOW:
+        raise QueryError(
+            f"Paging stops at hit {limits.RESULT_WINDOW}. Narrow the query.", len(text)
+        )
+    found, ranking = snapshot.answer(
+        text, offset, max(_PAGE_HITS, _SURVEYED_HITS - offset), docs_root()
+    )
+    best = (
+        snapshot.hits(ranking, ranking.hits[:_SURVEYED_HITS], docs_root()) if offset else found.hits
+    )
+    if not ranking.hits:
+        service().note_miss(text)
+    return {
+        "results": found,
+        "hits": found.hits[:_PAGE_HITS],
+        "is_asked": rendering.word_test(
+            leaves(ranking.query.words), snapshot.text.contexts["description"]
+        ),
+        "next_offset": end
+        if len(ranking.hits) > end and end + _PAGE_HITS <= limits.RESULT_WINDOW
+        else None,
+        "previous_offset": max(offset - _PAGE_HITS, 0) if offset else None,
+        "filters": active_filters(ranking.query),
+        "facets": facets(ranking, best),
+        "cloud": cloud(ranking, best),
+        "nearest": None if ranking.hits else advice.nearest(snapshot, ranking.query, found),
+    }
+
+
+def _overview(snapshot: Snapshot) -> dict[str, Any]:
+    generation = snapshot.generation
+    if snapshot not in _examples:
+        _examples[snapshot] = advice.examples(snapshot)
+    ranked = sorted(range(len(generation.site_ranks)), key=lambda n: -generation.site_ranks[n])
+    built = generation.settings["built"]
+    return {
+        "counts": generation.settings["counts"],
+        "built": datetime.fromtimestamp(built, UTC),
+        "age": _age(time.time() - built),
+        "examples": _examples[snapshot],
+        "sites": [generation.site(number) for number in ranked[:12]],
+    }
+
+
+def _age(seconds: float) -> str:
+    for unit, length in (("day", 86400), ("hour", 3600), ("minute", 60)):
+        if (count := int(seconds // length)) > 0:
+            return f"{count} {unit}{'s' * (count > 1)} ago"
+    return "just now"
+
+
+@pages.get("/help")
+def manual() -> str:
+    snapshot = service().snapshot()
+    return render_template("help.html", contexts=snapshot.text.contexts, **_overview(snapshot))
+
+
+@pages.get("/docs/")
+def docs_index() -> BaseResponse:
+    return redirect(f"{root()}packages")
+
+
+@pages.get("/packages")
+def packages() -> str:
+    sites = sorted(service().snapshot().generation.sites, key=lambda site: site.package.lower())
+    return render_template("packages.html", sites=sites)
+
+
+@pages.get("/packages/<name>")
+def package(name: str) -> str:
+    snapshot = service().snapshot()
+    generation, locator = snapshot.generation, snapshot.locator(docs_root())
+    if (number := generation.finder.named(name)) is None:
+        abort(404, "No package of that name is indexed.")
+    site = generation.site(number)
+    modules = sorted(
+        (module.name, locator.page(page))
+        for page, module in enumerate(generation.modules)
+        if module.name and module.file and generation.site(module.site).package == site.package
+    )
+    about = snapshot.search(f'package:"{site.package}" kind:package', 0, 1, docs_root())
+    return render_template("package.html", site=site, modules=modules, about=about.hits)
+
+
+@pages.get("/opensearch.xml")
+def open_search() -> Response:
+    origin = f"{request.scheme}://{request.host}"
+    description = render_template("opensearch.xml", origin=origin)
+    return Response(
+        description, content_type="application/opensearchdescription+xml; charset=utf-8"
+    )

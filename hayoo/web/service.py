@@ -4,6 +4,7 @@ import sys
 
 from hayoo.errors import IndexUnavailableError, QueryError
 from hayoo.search.engine import Index, Snapshot, snapshot_of
+from hayoo.web import logs
 from hayoo.web.settings import Settings
 
 NO_INDEX = "The index is missing or unreadable. The server's log says what to do."
@@ -19,6 +20,10 @@ class Service:
         if self._index is None:
             self._index = Index(self.settings.index_path)
         return snapshot_of(self._index)
+
+    def note_miss(self, query: str) -> None:
+        if self.settings.miss_log and query.strip():
+            logs.append(self.settings.miss_log, query=query)
 
     def report(self, error: IndexUnavailableError) -> None:
         """The message names paths on this machine, so it goes to the operator alone."""

@@ -11,12 +11,17 @@ from hayoo.index.store import default_index
 class Settings(NamedTuple):
     index_path: str
     origins: tuple[str, ...] = ()
+    theme: str = ""
+    request_log: str = ""
+    miss_log: str = ""
 
     @classmethod
     def from_environment(cls) -> "Settings":
-        return cls(
-            default_index(), tuple(os.environ.get("HAYOO_ALLOW_ORIGIN", "").split())
-        ).checked()
+        origins, *paths = (
+            os.environ.get(f"HAYOO_{name}", "")
+            for name in ("ALLOW_ORIGIN", "THEME", "REQUEST_LOG", "MISS_LOG")
+        )
+        return cls(default_index(), tuple(origins.split()), *paths).checked()
 
     def checked(self) -> "Settings":
         origins = tuple(origin.strip().rstrip("/").lower() for origin in self.origins)
@@ -25,4 +30,10 @@ class Settings(NamedTuple):
                 raise HayooError(
                     f"'{origin}' is no origin. Give one like https://docs.example.org."
                 )
-        return self._replace(origins=origins)
+        if self.theme and not os.path.isdir(self.theme):
+            raise HayooError(f"The theme {self.theme} is not a folder.")
+        for log in filter(None, (self.request_log, self.miss_log)):
+            if not os.path.isdir(os.path.dirname(log) or "."):
+                raise HayooError(f"The folder for the log {log} does not exist.")
+        index, *paths = (path and os.path.abspath(path) for path in (self.index_path, *self[2:]))
+        return Settings(index, origins, *paths)
