@@ -16,7 +16,13 @@ contexts:
 
   - name: summary
     xpath: summary
-    tokeniser: &english [split: words, fold-case, stop-words: english, stem: english, truncate: 30]
+    tokeniser: &english
+      - split: words
+      - fold-case
+      - stop-words: english
+      - stop-words: [from, its, how, which, i, do, does]
+      - stem: english
+      - truncate: 30
     scoring: bm25
     weight: 2
 

@@ -110,6 +110,7 @@ ranking:
     # A match whose other costs add up to more is no match.
     most: 12.5
     synonym: 0.5
+    looser_alias: 4
     reordered: 1
     general: 1.2
     compound: 0.8

@@ -14,6 +14,14 @@ from hayoo import limits
 from hayoo.errors import ConfigError, suggest
 
 Record = TypeVar("Record")
+# With the node tests and operators that a bracket may follow.
+_XPATH_FUNCTIONS = {
+    *("last", "position", "count", "id", "local-name", "namespace-uri", "name", "string", "concat"),
+    *("starts-with", "contains", "substring-before", "substring-after", "substring", "translate"),
+    *("string-length", "normalize-space", "boolean", "not", "true", "false", "lang", "number"),
+    *("sum", "floor", "ceiling", "round", "text", "node", "comment", "processing-instruction"),
+    *("and", "or", "div", "mod", "-"),
+}
 
 
 class Settings(msgspec.Struct, forbid_unknown_fields=True, frozen=True):
@@ -47,7 +55,7 @@ def read_yaml(path: Path) -> dict[str, Any]:
             f"{path}, line {line}: {error.problem}. Indent with spaces, and quote values "
             "that hold ': ' or begin with one of * & @ [ {."
         ) from error
-    except (yaml.YAMLError, RecursionError) as error:
+    except (yaml.YAMLError, RecursionError, ValueError) as error:
         raise ConfigError(f"{path}: not readable as YAML in UTF-8 ({error}).") from error
     if content is not None and not isinstance(content, dict):
         raise ConfigError(f"{path}: expected 'key: value' lines at the top level.")
@@ -94,9 +102,15 @@ def _choices(info: inspect.Type, path: list[str]) -> Iterator[str]:
 
 def check_xpath(*expressions: str | None, nodes: bool = False) -> None:
     """Raise ValueError for an expression that lxml cannot run, or that should select nodes."""
-    for expression in filter(None, expressions):
+    for expression in (expression for expression in expressions if expression is not None):
         try:
             result = etree.Element("probe").xpath(expression)
+            # A predicate runs only on what its step selects, so try its functions by themselves.
+            for name in re.findall(
+                r"([\w:.-]+)\s*\(", re.sub(r"\"[^\"]*\"|'[^']*'", "", expression)
+            ):
+                if name.rpartition("::")[2] not in _XPATH_FUNCTIONS:
+                    raise etree.XPathEvalError(f"it has no function {name}")
         except etree.XPathError as error:
             raise ValueError(
                 f"'{expression}' is not XPath 1.0 ({error}). Check its brackets and quotes."

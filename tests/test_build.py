@@ -152,3 +152,10 @@ def test_base_url_points_hits_at_the_published_site_and_is_remembered(tmp_path):
     hit = hayoo.open(tmp_path).search("cook")[0]
     assert hit.url == "https://docs.example.org/api/supper/Supper.html#v:cook"
     assert hit.source == "https://docs.example.org/api/supper/src/Supper.html#cook"
+
+
+def test_pages_that_are_links_or_lie_in_a_folder_called_src(tmp_path):
+    (tmp_path / "work/src").mkdir(parents=True)
+    (tmp_path / "work/src/Supper.html").symlink_to(SAMPLE / "supper/Supper.html")
+    hayoo.build([tmp_path / "work", SAMPLE / "supper/Supper.html"], tmp_path / "index")
+    assert names(hayoo.open(tmp_path / "index").search("is:package")) == ["supper"]

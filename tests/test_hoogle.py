@@ -20,7 +20,8 @@ def test_a_row(client):
             "url": f"{docs}/Supper.html#v:shoppingList",
             "module": {"name": "Supper", "url": f"{docs}/Supper.html"},
             "package": {"name": "supper", "url": f"{docs}/index.html"},
-            "item": "<span class=name><s0>shoppingList</s0></span> :: Recipe -&gt; Shelf Name Item -&gt; [Name]",
+            "item": "<span class=name><s0>shoppingList</s0></span> :: "
+            "Recipe -&gt; Shelf Name Item -&gt; [Name]",
             "type": "",
             "docs": "<p>List the ingredients that <code><a>cook</a></code> would miss.</p>\n",
         }
@@ -107,7 +108,8 @@ def hoogle(sample_index, tmp_path, monkeypatch):
         (["-n1", "-q", "size"], "Larder size :: Shelf k a -> Int\n"),
         (
             ["--count=1", "size"],
-            "Larder size :: Shelf k a -> Int\n-- plus more results not shown, pass --count=11 to see more\n",
+            "Larder size :: Shelf k a -> Int\n"
+            "-- plus more results not shown, pass --count=11 to see more\n",
         ),
     ],
 )
@@ -161,7 +163,8 @@ def test_emacs_haskell_mode_starts_the_server(hoogle):
         (haskell-hoogle-start-server)
         (unwind-protect
             (let ((url (format "http://127.0.0.1:%d/?hoogle=shopp" haskell-hoogle-port-number))
-                  (url-proxy-services '(("no_proxy" . "."))) (tries 0) (page ""))
+                  (url-proxy-services '(("no_proxy" . "."))) (tries 0) (page "")
+                  (url-mime-encoding-string "identity"))
               (while (and (string= page "") (< (setq tries (1+ tries)) 200))
                 (sleep-for 0.2)
                 (ignore-errors (with-current-buffer (url-retrieve-synchronously url t t 30)

@@ -41,7 +41,24 @@ def test_every_name_finds_itself(request, fixture):
 
 @pytest.mark.parametrize(
     "name",
-    ["->", "::", "=>", "+", "-", "~", "!!", "\\\\", "|", "AND", "instance", "∘", "()", "(,)", "[]"],
+    [
+        "->",
+        "::",
+        "=>",
+        "+",
+        "-",
+        "~",
+        "!!",
+        "\\\\",
+        "|",
+        "AND",
+        "instance",
+        "∘",
+        "−",
+        "()",
+        "(,)",
+        "[]",
+    ],
 )
 def test_names_that_look_like_syntax(index, name):
     query = snapshot_of(index).parse(name)
@@ -205,3 +222,26 @@ def test_an_explanation_adds_up(index):
 )
 def test_completions_respect_the_rest_of_the_query(index, typed, completed):
     assert sorted(found.query for found in complete(snapshot_of(index), typed)) == sorted(completed)
+
+
+@pytest.mark.parametrize(
+    ("query", "first"),
+    [
+        ("IO Day", "Larder.getCurrentTime"),
+        ("Read a Label", "Larder.Label.unpack"),
+        ("Grams -> Double -- imperial", "Larder.ounces"),
+        ("empty -Larder.Shelf.Internal", "Larder.empty"),
+        ("size +supper-0.3", "Supper.size"),
+        ("L.Label -> String", "Larder.Label.unpack"),
+    ],
+)
+def test_queries_that_could_be_read_another_way(index, query, first):
+    assert homes(index.search(query))[0] == first
+
+
+def test_an_unknown_qualifier_gets_a_suggestion(index):
+    assert index.search("Larder.Lable.unpack").suggestion == "Larder.Label.unpack"
+
+
+def test_an_instance_listed_on_many_pages_is_one_hit(real_index):
+    assert homes(real_index.search("instance Eq Grams")) == ["Larder.Measure.Eq Grams"]

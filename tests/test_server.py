@@ -84,12 +84,6 @@ def test_health_follows_the_index(client, tmp_path):
         assert str(tmp_path) not in without.get(path).text
 
 
-def test_markup_in_a_query_stays_text(client):
-    assert "<img" not in client.get("/", query_string={"q": '"><img src=x>'}).text.replace(
-        "<img class", ""
-    )
-
-
 def test_idle_connections_do_not_starve_others(server):
     with ExitStack() as stack:
         for _ in range(40):

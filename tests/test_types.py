@@ -192,6 +192,7 @@ def test_the_work_limit_is_reported(real_index, monkeypatch):
         ("instance Functor Shelf", ["Larder.Shelf.Internal.Functor (Shelf k)"]),
         ("instance Container +Larder.Shelf", ["Larder.Shelf.Internal.Container (Shelf k)"]),
         ("instance Monoid Item", []),
+        ("instance Container (Either Int)", ["Larder.Measure.Container (Either e)"]),
     ],
 )
 def test_instances(index, query, found):

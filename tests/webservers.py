@@ -37,3 +37,15 @@ def apache(root, work, settings="Options +ExecCGI\nAddHandler cgi-script .cgi", 
         + f"TypesConfig /dev/null\n{settings}\n"
     )
     return serving(unprivileged([binary, "-DFOREGROUND", "-f", config]), port)
+
+
+def nginx(work, settings):
+    port = free_port()
+    config = scratch(work) / "nginx.conf"
+    kinds = ("client_body", "proxy", "fastcgi", "uwsgi", "scgi")
+    folders = "".join(f"{kind}_temp_path {work}/{kind};" for kind in kinds)
+    config.write_text(
+        f"daemon off; pid {work}/pid; events {{}}\n"
+        f"http {{ access_log off; {folders} server {{ listen 127.0.0.1:{port};\n{settings}\n}} }}"
+    )
+    return serving(unprivileged([program("nginx"), "-e", "stderr", "-c", config]), port)

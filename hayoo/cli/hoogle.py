@@ -97,6 +97,8 @@ def _search(options: argparse.Namespace) -> None:
     text = " ".join(word.strip() for word in options.query)
     hits = hoogle.search(snapshot_of(Index(_index(options))), text, 0, count + 1, None)
     shown = hits[:count]
+    if not is_json and not options.link:
+        shown = list({(hit.module, hit.declaration): hit for hit in shown}.values())
     if not hits:
         print("No results found")
     elif options.info:

@@ -3,8 +3,9 @@
 import re
 from collections.abc import Callable, Iterable, Sequence
 from fnmatch import translate
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
 
+import msgspec
 from lxml import etree
 
 from hayoo.errors import PageError
@@ -60,7 +61,7 @@ class Chain(Settings, frozen=True):
     name: str
     language: str
     recognise: str
-    steps: list[AnyStep]
+    steps: Annotated[list[AnyStep], msgspec.Meta(min_length=1)]
     parser: Literal["lxml", "html5lib"] = "lxml"
     # Paths that are never read.
     skip: list[str] = []

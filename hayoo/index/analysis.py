@@ -93,6 +93,8 @@ class Analyzer:
 
     def spaced(self, text: str) -> str:
         """Return the terms with spaces between them, as the text index takes them."""
+        if not text.isascii():
+            text = unicodedata.normalize("NFC", text)
         return " ".join(map(self._word, _run(self._text_steps, text)))
 
     def terms(self, text: str) -> list[str]:

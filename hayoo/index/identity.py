@@ -44,7 +44,8 @@ def sightings_of(number: int, page: PagePart, pool: dict[str, str]) -> list[Sigh
             anchor=share(entry.anchor, entry.anchor),
             signature=share(entry.signature, entry.signature),
             source=share(source := entry.source.partition("#")[0], source),
-            is_deprecated=bool(entry.deprecated),
+            # A constraint with a message exists to make the compiler refuse the function.
+            is_deprecated=bool(entry.deprecated) or '" =>' in entry.signature,
             shape=facts.signature,
             doc=facts.doc,
             links=tuple([share(link, link) for link in facts.links]),
@@ -72,7 +73,8 @@ def merge(sightings: list[Sighting], linker: Linker) -> list[Definition]:
     for seen in sightings:
         here = modules[seen.page].site
         if not seen.anchor:
-            definitions[seen.page, seen.position] = Definition(here, [seen])
+            identity = seen.name if seen.kind == "package" else (seen.page, seen.position)
+            definitions.setdefault(identity, Definition(here, [])).sightings.append(seen)
             continue
         if (here, seen.source) not in followed:
             followed[here, seen.source] = linker.finder.follow(here, seen.source)

@@ -59,7 +59,9 @@ class _Planner:
             sightings += sightings_of(number, page, pool)
             self.reexports += [(number, href) for _, href in page.reexports]
             for position, (instance, template) in enumerate(page.instances):
-                module = pool.setdefault(instance.module, instance.module)
+                is_orphan = instance.anchor.startswith("section.")
+                module = page.module if is_orphan else instance.module
+                module = pool.setdefault(module, module)
                 source = instance.source.partition("#")[0]
                 template = templates.setdefault(template, template)
                 self.instances.append(
@@ -198,11 +200,9 @@ class _Planner:
             targets = [
                 self.linker.hit(page, link) if link else None for _, link in template.constructors
             ]
-            names = (name for name, _ in template.constructors)
-            key = (
-                template.json,
-                *(n if t is None else t for n, t in zip(names, targets, strict=True)),
-            )
+            names = [name.rpartition(".")[2] for name, _ in template.constructors]
+            # Where it is defined settles which namesakes it is about. Failing that, links do.
+            key = template.json, *names, module or tuple(targets)
             score = self.module_scores[page] + 100 * (plan.modules[page].name == module)
             if key not in found or score > found[key][0]:
                 found[key] = score, [target for target in targets if target is not None], instance
@@ -210,16 +210,21 @@ class _Planner:
         by_name = {module.name: module.site for module in reversed(plan.modules)}
         for _, types, (page, position, module, source, _) in found.values():
             here = plan.modules[page]
-            site = self.linker.finder.follow(here.site, source)[0] if source else None
-            if site is None:
-                site = (
-                    here.site if (here.site, module) in numbers else by_name.get(module, here.site)
-                )
-            key = (site, module) if module else (here.site, here.name)
-            if key not in numbers:
-                numbers[key] = len(plan.modules)
-                plan.modules.append(Module(*key, ""))
-            importance = min((plan.hits[target].importance for target in types), default=0)
+            # Its rarest type or class is the likeliest to be from the same package.
+            rarest = min(
+                (plan.hits[t] for t in types), key=lambda hit: hit.importance, default=None
+            )
+            guesses = [plan.modules[rarest.places[0].module].site] if rarest else []
+            if source and (linked := self.linker.finder.follow(here.site, source)[0]) is not None:
+                guesses.insert(0, linked)
+            guesses.append(here.site)
+            known = [site for site in guesses if (site, module) in numbers]
+            site = known[0] if known else by_name.get(module, guesses[0])
+            home = (site, module) if module else (here.site, here.name)
+            if home not in numbers:
+                numbers[home] = len(plan.modules)
+                plan.modules.append(Module(*home, ""))
+            importance = rarest.importance if rarest else 0
             plan.hits.append(
-                PlannedHit(page, position, True, [Place(numbers[key], page)], importance)
+                PlannedHit(page, position, True, [Place(numbers[home], page)], importance)
             )

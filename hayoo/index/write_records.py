@@ -49,7 +49,7 @@ def write_records(plan: Plan, config: Config, folder: Path) -> dict[str, int]:
     write_table(str(folder / "sites"), map(encode, plan.sites))
     instances = sum(hit.is_instance for hit in plan.hits)
     return {
-        "packages": len(plan.sites),
+        "packages": len({site.package for site in plan.sites}),
         "modules": sum(bool(module.name and module.file) for module in plan.modules),
         "entries": shown,
         "definitions": len(plan.hits) - instances,

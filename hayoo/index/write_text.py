@@ -87,6 +87,7 @@ class _ContextWriter:
 
 class _ScopeWriter:
     def __init__(self, plan: Plan) -> None:
+        self.modules = plan.modules
         self.site_of = [module.site for module in plan.modules]
         self.anywhere: list[str] = []
         self.at_home: list[str] = []
@@ -96,16 +97,14 @@ class _ScopeWriter:
             home = [term(scopes.HOME_PACKAGE, site.package), term(scopes.LANGUAGE, site.language)]
             if module.name:
                 terms.append(term(scopes.MODULE, module.name))
-                home += [
-                    term(scopes.HOME_MODULE, module.name),
-                    *scopes.qualifier_terms(module.name),
-                ]
+                home += scopes.qualifier_terms(module.name)
             self.anywhere.append(" ".join(terms))
             self.at_home.append(" ".join(home))
 
     def terms(self, hit: PlannedHit, entry: Entry) -> str:
         home = self.site_of[hit.places[0].module]
-        terms = [term(scopes.KIND, entry.kind)]
+        shown_under = self.modules[hit.places[0].module].name
+        terms = [term(scopes.KIND, entry.kind), term(scopes.HOME_MODULE, shown_under)]
         for place in hit.places:
             terms.append(self.anywhere[place.module])
             if self.site_of[place.module] == home:

@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import lru_cache, partial
 from typing import Any
 
@@ -66,6 +67,11 @@ class Snapshot:
         return parse_query(text, self.text.contexts)
 
     def rank(self, query: Query, wanted: int) -> Ranking:
+        if query.possible_type:
+            as_type = query._replace(words=None, type_text=query.possible_type)
+            with suppress(QueryError):
+                if (ranking := Ranking(self.generation, self.text, as_type, wanted)).is_close:
+                    return ranking
         return Ranking(self.generation, self.text, query, wanted)
 
     def search(

@@ -9,6 +9,7 @@ from hayoo.index import scopes
 from hayoo.index.analysis import fold
 from hayoo.index.fields import SCOPE
 from hayoo.index.generation import Generation, Place, Record
+from hayoo.naming import split_version
 from hayoo.search.query import Filter
 from hayoo.search.text import TextIndex, all_of, any_of
 
@@ -42,6 +43,7 @@ class Scope:
         self._modules: list[str] = []
         self._packages: list[str] = []
         self._unknown: list[tuple[Filter, str]] = []
+        self._qualifiers: dict[str, Query] = {}
         self.wants_instances = False
 
     def combine(self, required: Sequence[Filter], excluded: Sequence[Filter]) -> Query | None:
@@ -59,6 +61,8 @@ class Scope:
         if wanted.key != "+":
             return "kind" if wanted.key == "is" else wanted.key
         value = wanted.value
+        if split_version(value)[1]:
+            return "package"
         if "." in value or (value[0].isupper() and self._has(scopes.MODULE, value)):
             return "module"
         if not value[0].isupper():
@@ -69,7 +73,7 @@ class Scope:
     def query(self, wanted: Filter, is_negated: bool = False) -> Query | None:
         """Return None for a filter that allows everything.
 
-        An exclusion looks only at a hit's own package, or `-rio` would hide half of base.
+        An exclusion looks only at where a hit is shown, or `-rio` would hide half of base.
         """
         key, value = self.key(wanted), wanted.value
         if not value or (wanted.key == "set" and value.lower() in _WHOLE_SETS):
@@ -109,6 +113,8 @@ class Scope:
         return any_of([self._term(scopes.KIND, k) for k in KIND_GROUPS.get(kind, [kind])])
 
     def _package(self, name: str, is_negated: bool) -> Query:
+        if not self._has(scopes.PACKAGE, name):
+            name = split_version(name)[0]
         if is_negated:
             return self._term(scopes.HOME_PACKAGE, name)
         self._packages.append(fold(name))
@@ -147,7 +153,8 @@ class Scope:
         if name[0].islower() and self._has(scopes.PACKAGE, name):
             close.append(self._term(scopes.PACKAGE, name))
             self._packages.append(fold(name))
-        return [any_of(close), any_of(close + loose)]
+        self._qualifiers[written] = any_of(close + loose)
+        return [any_of(close), self._qualifiers[written]]
 
     def known(self, prefix: str) -> list[str]:
         terms = self._index.searcher.terms_with_prefix(SCOPE, prefix)
@@ -155,7 +162,8 @@ class Scope:
 
     def complaints(self) -> Iterable[tuple[Filter, str, str | None]]:
         """Yield each filter that names nothing, what it should name, and the likely fix."""
-        for wanted, key in self._unknown:
+        dead = (name for name, query in self._qualifiers.items() if not self._index.count(query))
+        for wanted, key in [*self._unknown, *((Filter("+", name, 0), "module") for name in dead)]:
             if key == "package":
                 names = [site.package for site in self._generation.sites]
             elif key == "module":

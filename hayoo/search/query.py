@@ -17,18 +17,19 @@ _LOOKALIKES = str.maketrans(
     {
         **dict.fromkeys("“”„‟", '"'),
         **dict.fromkeys("‘’′", "'"),
-        **dict.fromkeys("–—‑−", "-"),
         **dict.fromkeys([*range(32), 0x7F, 0x200B, 0xFEFF, *range(0xD800, 0xE000)], " "),
     }
 )
+# Alone, such a dash may be the name of an operator.
+_DASH = re.compile(r"[–—‑−](?=>|[^\W_])")
 _CHUNK = re.compile(r'(?:"[^"]*"?|[^\s"])+')
 _KEYED = re.compile(r"([A-Za-z][\w-]*(?:,[A-Za-z][\w-]*)*):(?!:)(.*)", re.DOTALL)
 _SIGNED = re.compile(r"([+-])([^\W_][\w.':-]*)")
 _QUALIFIED = re.compile(rf"((?:[^\W\d][\w'-]*\.)+)(\(?(?:[^\W\d][\w']*#*|{SYMBOL}+)?\)?)")
 _BRACKETED_NAME = re.compile(r"\(\)|\(#,+#\)|\[\]")
-_APPLIED_TYPE = re.compile(
-    r"\(*[A-Z][\w.']*(?=.*(?:\s[a-z]\b|[(\[]))(?:[\s()\[\],]+(?:[A-Z][\w.']*|[a-z]\b|_)?)++"
-)
+_TYPE_WORD = r"(?:(?:[A-Z][\w']*+\.)*[A-Z][\w']*+|[a-z_]\b)"
+_APPLIED_TYPE = re.compile(rf"\(*(?=[A-Z]){_TYPE_WORD}(?:[\s()\[\],]++{_TYPE_WORD}?)++")
+_TYPE_CONTEXTS = ("signature", "normalized")
 
 
 class Word(NamedTuple):
@@ -64,6 +65,8 @@ class Query(NamedTuple):
     type_text: str | None = None
     type_position: int = 0
     asks_for_instances: bool = False
+    # The words as a type, where they could be either: `IO String`, `Parse a URL`.
+    possible_type: str | None = None
 
     @property
     def is_exact(self) -> bool:
@@ -79,7 +82,7 @@ def tidy(text: str) -> str:
     if len(text) > limits.QUERY_CHARACTERS:
         message = f"A query may have {limits.QUERY_CHARACTERS} characters at most."
         raise QueryError(message, limits.QUERY_CHARACTERS)
-    return unicodedata.normalize("NFC", text.translate(_LOOKALIKES))
+    return unicodedata.normalize("NFC", _DASH.sub("-", text.translate(_LOOKALIKES)))
 
 
 def parse_query(text: str, contexts: Collection[str]) -> Query:
@@ -108,7 +111,13 @@ def parse_query(text: str, contexts: Collection[str]) -> Query:
         return query._replace(type_text=rest[start:], type_position=start, asks_for_instances=True)
     names, type_start = _split_off_type(rest, contexts)
     if type_start is not None:
-        query = query._replace(type_text=rest[type_start:], type_position=type_start)
+        type_text = re.sub(r"\s--\s.*", "", rest[type_start:])
+        if stray := re.search(r"(?<=\s)(?:AND|OR|NOT)\s+[a-z]{2}", type_text):
+            message = "Logic applies to words. Put them before the type: NOT word :: type."
+            raise QueryError(message, type_start + stray.start())
+        query = query._replace(type_text=type_text, type_position=type_start)
+    elif names.split()[1:] and _APPLIED_TYPE.fullmatch(names.strip()) and not _is_boolean(chunks):
+        query = query._replace(possible_type=names)
     return query._replace(words=_WordParser(names, contexts).parse())
 
 
@@ -116,7 +125,8 @@ def with_word(query: Query, word: str) -> str:
     """Return the text of a query that also asks for `word`."""
     text = query.text.strip()
     if query.type_text is None:
-        return f"{text} {word}"
+        # In a sentence, only a quoted word must occur.
+        return f'{text} "{word}"' if isinstance(query.words, Group) else f"{text} {word}"
     return f"{word} {text}" if query.type_position else f"{word} :: {text}"
 
 
@@ -146,11 +156,13 @@ def _split_off_type(text: str, contexts: Collection[str]) -> tuple[str, int | No
     words, offsets = tokens(_unquoted(text))
     has_arrow = "->" in words or "=>" in words
     # `signature:Int -> Int` is one value, though it has spaces.
-    for keyed in re.finditer(r"(?<![^\s(])([A-Za-z,]+):(?![:\"])", _unquoted(text)):
-        if has_arrow and all(name.lower() in contexts for name in keyed[1].split(",")):
-            if not _is_boolean([_Chunk(word, 0) for word in text.split()]):
-                return f'{text[: keyed.end()]}"{text[keyed.end() :].strip()}"', None
-            return text, None
+    for keyed in re.finditer(r"(?<![^\s(])([A-Za-z][\w,-]*):(?![:\"])", _unquoted(text)):
+        keys, value = keyed[1].lower().split(","), text[keyed.end() :].strip()
+        is_type = has_arrow or (keys[0] in _TYPE_CONTEXTS and _APPLIED_TYPE.fullmatch(value))
+        if is_type and all(key in contexts for key in keys):
+            if _is_boolean([_Chunk(word, 0) for word in text.split()]):
+                return text, None
+            return f'{text[: keyed.end()]}"{value}"', None
     depth = 0
     for number, word in enumerate(words):
         depth += (word in ("(", "[")) - (word in (")", "]"))
@@ -161,7 +173,11 @@ def _split_off_type(text: str, contexts: Collection[str]) -> tuple[str, int | No
         or bare.startswith("[")
         or (bare.startswith("(") and "," in bare and ":" not in bare)
         or bool(re.fullmatch(r"[(\w][\w\s.'()\[\],]*\s[-=]", bare))
-        or bool(_APPLIED_TYPE.fullmatch(bare) and not {*_CONNECTIVES} & {*words})
+        or bool(
+            _APPLIED_TYPE.fullmatch(bare)
+            and re.search(r"\s[a-z_]$|[(\[]", bare[1:])
+            and not {*_CONNECTIVES} & {*words}
+        )
     )
     return ("", 0) if is_type else (text, None)
 
@@ -265,7 +281,7 @@ class _WordParser:
         if text.count('"') % 2:
             raise QueryError("This quotation mark is never closed.", position + text.rindex('"'))
         if text[0] == text[-1] == '"':
-            is_type = _has_type(text[1:-1]) and bool(contexts)
+            is_type = bool(contexts) and (contexts[0] in _TYPE_CONTEXTS or _has_type(text[1:-1]))
             return Word(
                 text[1:-1].strip(), position + 1, "prefix" if is_type else "phrase", contexts
             )

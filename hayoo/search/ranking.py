@@ -29,6 +29,8 @@ class Ranking:
         self.notices: list[str] = []
         # Type names as they were typed, and as they were read.
         self.corrections: dict[str, str] = {}
+        # Some hit has the very types that the query names.
+        self.is_close = False
         self._is_counted = True
         self._added = 0
         if query.type_text is not None:
@@ -156,6 +158,11 @@ class Ranking:
         search = TypeSearch(generation, self.wanted, allowed, query.asks_for_instances)
         search.run(asked.instance_goals() if query.asks_for_instances else asked.goals())
         self.is_partial, self._is_counted = search.is_partial, False
+
+        self.is_close = not asked.corrections and any(
+            all(name in ("synonym", "constraint") for name, _ in hit.match.costs)
+            for hit in search.hits
+        )
 
         def explain(hit: TypeHit) -> dict[str, Any]:
             importance = generation.importance[hit.number]

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from math import inf
 from typing import Any
 
-from hayoo.errors import QueryError, closest
+from hayoo.errors import QueryError
 from hayoo.index.scopes import WHOLE_ENDING, qualifier_fit
 from hayoo.index.typeindex import FIRST_UNKNOWN, TypeIndex, name_number
 from hayoo.index.typekeys import MEANING_BITS, MEANINGS, TUPLES
@@ -36,6 +36,7 @@ _LEAST_PRICE = 0.01
 _OPEN_SHARE = 0.3
 _NOTES = {
     "synonym": "through a synonym",
+    "looser_alias": "another type that the alias fits",
     "reordered": "arguments reordered",
     "unverified": "needs an instance that is not indexed",
     "unused_constraint": "needs fewer constraints",
@@ -64,15 +65,21 @@ class TypeQuery:
             scheme, constructors, self._variables = parse_type(text, unfinished=True)
         except TypeSyntaxError as error:
             raise QueryError(str(error), position + error.position) from error
-        labels: dict[int, Any] = {n: self._constructor(c.name) for n, c in enumerate(constructors)}
-        labels[FUNCTION], labels[WILDCARD] = FUNCTION, WILDCARD
+        labels: dict[int, Any] = {FUNCTION: FUNCTION, WILDCARD: WILDCARD}
         is_all_lower = not any(character.isupper() for character in text)
         for number, name in enumerate(self._variables):
             meant = self._lower_case_type(name) if is_all_lower else None
             labels[-1 - number] = meant or FIRST_QUERY_VARIABLE - number
-        self.scheme = map_scheme(scheme, lambda term: relabel(term, labels.__getitem__))
+        fits = {n: self._constructor(c.name) for n, c in enumerate(constructors) if n != FUNCTION}
 
-    def _constructor(self, written: str) -> frozenset[int]:
+        def reading(which: int) -> Scheme:
+            chosen = labels | {number: meanings[which] for number, meanings in fits.items()}
+            return map_scheme(scheme, lambda term: relabel(term, chosen.__getitem__))
+
+        self._closest, self._widest = reading(0), reading(1)
+
+    def _constructor(self, written: str) -> tuple[frozenset[int], frozenset[int]]:
+        """Return the meanings that fit a name's qualifier best, and all that it allows."""
         qualifier, name = "", written
         if written[0].isalpha():
             qualifier, _, name = written.rpartition(".")
@@ -81,7 +88,8 @@ class TypeQuery:
             self.corrections[name], number = guess
         if number is None:
             self.unknown.append(name)
-            return frozenset([FIRST_UNKNOWN + (len(self.unknown) << MEANING_BITS)])
+            unknown = frozenset([FIRST_UNKNOWN + (len(self.unknown) << MEANING_BITS)])
+            return unknown, unknown
         _, meanings = self._types.named(number)
         fits = [0] * len(meanings)
         if qualifier:
@@ -91,7 +99,11 @@ class TypeQuery:
             ]
         # A module's name picks out its own type. A mere alias allows any that it fits.
         least = max(fits) if max(fits) >= WHOLE_ENDING else min(max(fits), 1)
-        return frozenset(number << MEANING_BITS | n for n, fit in enumerate(fits) if fit >= least)
+        closest_fit, allowed = (
+            frozenset(number << MEANING_BITS | n for n, fit in enumerate(fits) if fit >= bar)
+            for bar in (max(fits), least)
+        )
+        return closest_fit, allowed
 
     def _importance(self, spelling: tuple[str, int]) -> float:
         return self._types.named(spelling[1])[1][0].importance
@@ -102,13 +114,15 @@ class TypeQuery:
         if not found and written == self._last_word:
             found = sorted(self._types.spellings(name, True), key=lambda s: len(s[0]))[:200]
         if not found and len(name) > 3:
+            from difflib import get_close_matches
+
             similar = {
                 spelling: number
                 for spelling, number in self._types.spellings(name[:1], True)
                 if abs(len(spelling) - len(name)) <= 1
             }
-            match = closest(name, similar, cutoff=0.8)
-            found = list(self._types.spellings(match)) if match else []
+            close = get_close_matches(name, similar, n=20, cutoff=0.75)
+            found = [(spelling, similar[spelling]) for spelling in close]
         return max(found, key=self._importance, default=None)
 
     def _lower_case_type(self, name: str) -> frozenset[int] | None:
@@ -121,7 +135,7 @@ class TypeQuery:
         if meaning.kind and meaning.importance < _WELL_KNOWN:
             return None
         self.corrections[name] = best[0]
-        return self._constructor(best[0])
+        return self._constructor(best[0])[0]
 
     def _forms(self) -> Iterator[Goal]:
         def goal(scheme: Scheme, *costs: tuple[str, float]) -> Goal:
@@ -129,15 +143,19 @@ class TypeQuery:
             subjects = [*scheme.arguments, scheme.result] if is_open else []
             return Goal(scheme, costs, "", is_open, subjects, prices=self._prices(scheme))
 
-        yield goal(self.scheme)
-        if expanded := expand(self.scheme, self._types.synonym, _is_tuple):
-            # The variables that a synonym brings along are the query's own.
-            def renumber(head: Any) -> Any:
-                is_fresh = is_variable(head) and head > FIRST_QUERY_VARIABLE
-                return head + 2 * FIRST_QUERY_VARIABLE if is_fresh else head
+        # The variables that a synonym brings along are the query's own.
+        def renumber(head: Any) -> Any:
+            is_fresh = is_variable(head) and head > FIRST_QUERY_VARIABLE
+            return head + 2 * FIRST_QUERY_VARIABLE if is_fresh else head
 
-            expanded = map_scheme(expanded, lambda term: relabel(term, renumber))
-            yield goal(expanded, ("synonym", self._costs["synonym"]))
+        readings: list[tuple[Scheme, list[tuple[str, float]]]] = [(self._closest, [])]
+        if self._widest != self._closest:
+            readings.append((self._widest, [("looser_alias", self._costs["looser_alias"])]))
+        for scheme, costs in readings:
+            yield goal(scheme, *costs)
+            if expanded := expand(scheme, self._types.synonym, _is_tuple):
+                expanded = map_scheme(expanded, lambda term: relabel(term, renumber))
+                yield goal(expanded, *costs, ("synonym", self._costs["synonym"]))
 
     def _prices(self, scheme: Scheme) -> list[tuple[Any, float]]:
         """A variable that stands for a rare type loses more of the query than one for `Int`."""
@@ -205,7 +223,14 @@ class TypeQuery:
             for variant in variants:
                 for more in range(4 - bool(arguments)):
                     result = [head, *variant, *[_ANYTHING] * more]
-                    goals.append(Goal(Scheme([], [], result), form.costs))
+                    goals.append(
+                        Goal(
+                            Scheme([], [], result),
+                            form.costs,
+                            subjects=variant,
+                            may_specialise=False,
+                        )
+                    )
         return goals
 
     def describe(self, match: Match, signature: str) -> list[str]:

@@ -126,7 +126,7 @@ class TypeSearch:
             return
         rows = self._sieve.rows(matcher.goal, group, leniency, among)
         loosest = Leniency.SPECIFIC if matcher.may_specialise(group.arity) else Leniency.GENERAL
-        if leniency < loosest and not self._instances:
+        if leniency < loosest:
             self._queue_bucket(_Bucket(matcher, group, Leniency(leniency + 1), rows | stricter))
         for paid, bits in self._sieve.by_price(matcher.goal, group, rows & ~stricter):
             self._queue_run(_Run(matcher, least + paid, paid, members(bits, group.first_row)))

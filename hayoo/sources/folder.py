@@ -50,6 +50,8 @@ def _walk(root: Path, is_noise: Callable[[str], bool], skipped: Counter[str]) ->
     pending: list[tuple[Path, str]] = [(root, "")]
     linked: list[tuple[Path, str]] = []
     seen = set()
+    # `src/*.html` are source listings only below a folder of docs.
+    with_pages = set()
     while pending or linked:
         path, relative = (pending or linked).pop()
         path = Path(os.path.realpath(path))
@@ -66,7 +68,7 @@ def _walk(root: Path, is_noise: Callable[[str], bool], skipped: Counter[str]) ->
             is_page = child.name.lower().endswith(PAGE_SUFFIXES)
             if not child.name.isprintable():
                 skipped["unprintable file name"] += is_page
-            elif is_page and is_noise(relative + child.name):
+            elif is_page and is_noise(relative * (path.parent in with_pages) + child.name):
                 skipped["source listing or index page"] += 1
             elif child.is_symlink() and not os.path.exists(child):
                 skipped["broken link"] += is_page
@@ -75,9 +77,8 @@ def _walk(root: Path, is_noise: Callable[[str], bool], skipped: Counter[str]) ->
                 queue.append((Path(child), f"{relative}{child.name}/"))
             elif not is_page or not child.is_file():
                 continue
-            elif child.is_symlink() and not Path(child).resolve().is_relative_to(path):
-                skipped["link to a page outside its folder"] += 1
             else:
                 pages.append(_page(child.name, child.stat()))
         if pages:
+            with_pages.add(path)
             yield Folder(path, relative, pages)

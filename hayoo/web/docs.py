@@ -37,11 +37,16 @@ def page(slug: str, file: str = "index.html") -> BaseResponse:
     site = generation.site(number)
     locator = Locator(generation, docs_root())
     if site.slug != slug or site.url:
-        return redirect(locator.file(number, file))
+        above = "../" * (file.count("/") + 1)
+        return redirect(Locator(generation, above).file(number, file))
     root = Path(site.folder)
     try:
         path = (root / file).resolve()
-        is_there = path.is_relative_to(root) and path.is_file()
+        # Nix and Bazel make each page a link to elsewhere. Only an indexed page may be one.
+        is_inside = path.is_relative_to(root) or any(
+            m[::2] == (number, file) for m in generation.modules
+        )
+        is_there = is_inside and path.is_file()
     except (OSError, RuntimeError):
         is_there = False
     if not is_there or not path.name.lower().endswith(PAGE_SUFFIXES + _ASSET_SUFFIXES):

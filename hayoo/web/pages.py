@@ -16,7 +16,7 @@ from hayoo.search.facets import active_filters, cloud, facets
 from hayoo.search.words import leaves
 from hayoo.web import rendering
 from hayoo.web.api import hoogle_query
-from hayoo.web.context import docs_root, root, service
+from hayoo.web.context import docs_root, service
 from hayoo.web.service import whole_number
 
 pages = Blueprint("pages", __name__)
@@ -116,7 +116,8 @@ def manual() -> str:
 
 @pages.get("/docs/")
 def docs_index() -> BaseResponse:
-    return redirect(f"{root()}packages")
+    # Relative, because some proxies put the mount path before an absolute one a second time.
+    return redirect("../packages")
 
 
 @pages.get("/packages")

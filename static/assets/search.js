@@ -199,6 +199,8 @@ function handleKey({ key, shiftKey, target }) {
 document.documentElement.classList.add("scripted");
 Object.assign(input, { role: "combobox", ariaAutoComplete: "list", ariaExpanded: "false" });
 input.setAttribute("aria-controls", dropdown.id);
+// `autofocus` waits for a frame, and would miss the first key of a quick typist.
+if (isLive) input.focus({ preventScroll: true });
 input.setSelectionRange(input.value.length, input.value.length);
 
 input.addEventListener("input", () => {

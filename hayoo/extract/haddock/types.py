@@ -70,7 +70,7 @@ def as_argument(written: str) -> str:
 
 def constructor_type(head: str, fields: list[str], result: str) -> str:
     """Return the type of `Ord a => Node !a (Tree a)`, or of a constructor with these fields."""
-    prefix, parts = _split_context(words(re.sub(r"\{-#.*?#-\} ?", "", head)))
+    prefix, parts = _split_context(words(re.sub(r"\{-#.*?#-\} ?|(?<!\S)! ", "", head)))
     if DEFINED in parts[1:]:
         place = parts.index(DEFINED)
         fields = [" ".join(parts[:place]), " ".join(parts[place + 1 :])]
