@@ -37,7 +37,8 @@ def build(
 
     listed = [sources] if isinstance(sources, str | os.PathLike) else sources
     config_path = os.fspath(config) if config else None
-    request = Request([os.fspath(source) for source in listed], base_url, config_path, jobs)
+    rules = {} if base_url is None else {"base_url": base_url}
+    request = Request([os.fspath(source) for source in listed], rules, config_path, jobs)
     return build_index(os.fspath(index), request)
 
 

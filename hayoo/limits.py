@@ -12,3 +12,9 @@ HITS_PER_PAGE = 500
 RESULT_WINDOW = 10_000
 # Signatures that one type query may try before it gives a partial answer.
 TYPE_CANDIDATES = 6000
+ARCHIVE_FILES = 1_000_000
+
+
+def unpacked_bytes(archive_bytes: int) -> int:
+    """Return the most that an archive may unpack to. Deflate reaches 1,000 to 1 only on a bomb."""
+    return min(max(400 * archive_bytes, 32 << 20), 64 << 30)

@@ -1,4 +1,4 @@
-"""What folder names and links say about packages and versions."""
+"""Names for packages, versions and ages."""
 
 import re
 from collections.abc import Iterable
@@ -21,3 +21,10 @@ def split_version(label: str) -> tuple[str, str]:
 
 def version_key(version: str) -> tuple[int, ...]:
     return tuple(int(number[:18]) for number in re.findall(r"[0-9]+", version))
+
+
+def age(seconds: float) -> str:
+    for unit, length in (("day", 86400), ("hour", 3600), ("minute", 60)):
+        if (count := int(seconds // length)) > 0:
+            return f"{count} {unit}{'s' * (count > 1)} ago"
+    return "just now"

@@ -141,7 +141,11 @@ def emacs(hoogle, script):
     command = [program("emacs"), "--batch", "--eval", prelude, "--eval", script]
     path = f"{hoogle.parent}{os.pathsep}{os.environ['PATH']}"
     done = subprocess.run(
-        command, capture_output=True, errors="replace", timeout=120, env={**os.environ, "PATH": path}
+        command,
+        capture_output=True,
+        errors="replace",
+        timeout=120,
+        env={**os.environ, "PATH": path},
     )
     if done.returncode == 9:
         missing("Emacs's haskell-mode")

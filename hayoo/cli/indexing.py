@@ -2,33 +2,39 @@
 
 import sys
 from argparse import Namespace
+from contextlib import closing
 from typing import Any
 
 from tqdm import tqdm
 
 from hayoo.cli.searching import printable
-from hayoo.index.build import Progress, Request, build_index
+from hayoo.errors import HayooError
+from hayoo.index import build
 from hayoo.index.state import Summary
+from hayoo.index.workers import Progress
+from hayoo.sources.rules import INSTALLED, Source
 
 
 class _Bar(Progress):
     def __init__(self) -> None:
         self._bar: tqdm[Any] | None = None
+        # Its watchdog thread would be running when the workers fork.
+        tqdm.monitor_interval = 0
 
-    def stage(self, name: str, total_bytes: int = 0) -> None:
+    def stage(self, name: str, total: int = 0, unit: str = "") -> None:
         self.close()
-        if total_bytes:
+        if unit:
             # In a log file, each redraw is another line.
             pause = 0.2 if sys.stderr.isatty() else 15
             self._bar = tqdm(
-                desc=name, total=total_bytes, unit="B", unit_scale=True, mininterval=pause
+                desc=name, total=total, unit=unit, unit_scale=unit == "B", mininterval=pause
             )
         else:
             print(f"{name}...", file=sys.stderr)
 
-    def advance(self, done_bytes: int) -> None:
+    def advance(self, amount: int) -> None:
         if self._bar is not None:
-            self._bar.update(done_bytes)
+            self._bar.update(amount)
 
     def close(self) -> None:
         if self._bar is not None:
@@ -36,19 +42,32 @@ class _Bar(Progress):
         self._bar = None
 
 
+def source_rules(options: Namespace) -> dict[str, Any]:
+    given = vars(options)
+    return {key: given[key] for key in Source.__struct_fields__ if given.get(key) is not None}
+
+
 def index(options: Namespace) -> None:
-    # Its watchdog thread would be running when the workers fork.
-    tqdm.monitor_interval = 0
-    request = Request(options.sources, options.base_url, options.config, options.jobs)
-    bar = _Bar()
-    try:
-        summary = build_index(options.index, request, bar)
-    finally:
-        bar.close()
+    sources, rules = options.sources + [INSTALLED] * options.installed, source_rules(options)
+    if "name" in rules and not sources:
+        raise HayooError("--name needs the source that it names.")
+    if sources == [INSTALLED]:
+        rules.setdefault("name", "installed")
+    with closing(_Bar()) as bar:
+        summary = build.build_index(
+            options.index, build.Request(sources, rules, options.config, options.jobs), bar
+        )
     outcome = "Indexed" if summary.changed else "Nothing changed:"
     print(f"{outcome} {describe_counts(summary)} in {summary.seconds:.1f} s.", file=sys.stderr)
     for line in describe_skips(summary):
         print(line, file=sys.stderr)
+
+
+def remove(options: Namespace) -> None:
+    with closing(_Bar()) as bar:
+        summary = build.remove(options.index, options.what, bar)
+    left = describe_counts(summary) if summary.counts else "nothing"
+    print(f"Removed {options.what}. That leaves {left}.", file=sys.stderr)
 
 
 def describe_counts(summary: Summary) -> str:

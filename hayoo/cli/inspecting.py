@@ -11,14 +11,14 @@ from hayoo.errors import HayooError, PageError
 from hayoo.extract.chain import recognise
 from hayoo.extract.trees import Element
 from hayoo.index.config import read_config, resolve_config
-from hayoo.index.parts import read_page
+from hayoo.sources.pages import Page, read_page
 
 
 def inspect(options: Namespace) -> None:
     config = resolve_config(read_config(Path(options.config)) if options.config else {})
     path = Path(options.page)
     try:
-        content = read_page(path, path.stat().st_size)
+        content = read_page(path.parent, Page(path.name, path.stat().st_size, ""))
         chain = recognise(content, config.chains)
         print(f"Chain: {chain.name}")
         extract = chain.extract(content, _show_tree)

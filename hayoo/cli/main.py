@@ -72,12 +72,14 @@ def _parser() -> argparse.ArgumentParser:
             child.add_argument("--index", metavar="DIR", default=default_index(), help=about)
         return child
 
-    add = command("index", "indexing:index", "add or refresh sources; others stay").add_argument
-    add(
-        "sources", nargs="*", metavar="SOURCE", help="a folder of docs (default: all known sources)"
-    )
-    add("--base-url", metavar="URL", help="where these sources are published")
-    add("--config", metavar="FILE", help="YAML with contexts, transforms or ranking")
+    index = command("index", "indexing:index", "add or refresh sources; others stay")
+    add = index.add_argument
+    about = "a folder, project, tarball, zip, WARC file or URL (default: all known sources)"
+    add("sources", nargs="*", metavar="SOURCE", help=about)
+    add("--installed", action="store_true", help="the packages that ghc-pkg lists")
+    add("--name", help="call these sources NAME, and search them alone with set:NAME")
+    _add_source_options(index)
+    add("--config", metavar="FILE", help="YAML with sources, contexts, transforms or ranking")
     add("--jobs", metavar="N", type=whole_number(1, 1024), help="processes (default: all cores)")
 
     add = command("search", "searching:search", "search by name, type or words").add_argument
@@ -94,6 +96,17 @@ def _parser() -> argparse.ArgumentParser:
 
     command("export", "searching:export", "print every entry as JSON Lines")
 
+    add = command("status", "managing:status", "show the sources and what was skipped").add_argument
+    add("--json", action="store_true")
+
+    add = command("remove", "indexing:remove", "drop a source or a package").add_argument
+    add("what", metavar="NAME", help="a source's name or location, or a package")
+
+    sitemap = command("sitemap", "managing:sitemap", "write a sitemap of a source's pages")
+    sitemap.add_argument("source", metavar="SOURCE")
+    sitemap.add_argument("--output", metavar="FILE", help="(default: standard output)")
+    _add_source_options(sitemap)
+
     add = command("inspect", "inspecting:inspect", "show each step on a page", False).add_argument
     add("page", metavar="PAGE")
     add("--config", metavar="FILE", help="YAML with transforms of your own")
@@ -109,6 +122,20 @@ def _parser() -> argparse.ArgumentParser:
     mode.add_argument("--direct", action="store_true", help="open the index, with no server")
     _add_web_options(install)
     return parser
+
+
+def _add_source_options(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--base-url", metavar="URL", help="where the pages are published")
+    add = parser.add_argument_group("crawling").add_argument
+    add("--scope", metavar="URL", action="append", help="stay under these (default: the start)")
+    add("--include", metavar="REGEX", action="append", help="fetch only pages that match")
+    add("--exclude", metavar="REGEX", action="append", help="fetch no page that matches")
+    add("--sitemap", metavar="URL", action="append", dest="sitemaps", help="start from it too")
+    add("--depth", metavar="N", type=int, help="links from the start (default: 20)")
+    add("--max-pages", metavar="N", type=int, help="(default: 500000)")
+    add("--delay", metavar="SECONDS", type=float, help="between requests, for a host of your own")
+    add("--per-host", metavar="N", type=int, help="requests at a time (default: 1)")
+    add("--timeout", metavar="SECONDS", type=float, help="the longest silence (default: 30)")
 
 
 def _add_web_options(parser: argparse.ArgumentParser) -> None:

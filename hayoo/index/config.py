@@ -10,6 +10,7 @@ from hayoo.errors import ConfigError, suggest
 from hayoo.extract.chain import Chain
 from hayoo.index.analysis import Analyzer, StepSetting
 from hayoo.resources import data_folder
+from hayoo.sources.rules import Source, canonical
 from hayoo.yamlfile import Settings, check_pattern, check_xpath, convert, read_yaml
 
 Weight = Annotated[float, msgspec.Meta(ge=0, le=1e12)]
@@ -72,6 +73,7 @@ class _ConfigFile(Settings, frozen=True):
     transforms: list[str | dict[str, Any]] = []
     ranking: Ranking = msgspec.field(default_factory=Ranking)
     packages: dict[str, PackageFacts] = {}
+    sources: list[str | Source] = []
 
 
 class Config(msgspec.Struct, frozen=True):
@@ -79,12 +81,18 @@ class Config(msgspec.Struct, frozen=True):
     chains: list[Chain]
     ranking: Ranking
     packages: dict[str, PackageFacts]
+    sources: list[Source]
 
 
 def read_config(path: Path) -> dict[str, Any]:
     """Return a checked configuration that needs no other file, for the index to remember."""
     raw = read_yaml(path)
-    transforms = convert(raw, _ConfigFile, path).transforms
+    checked = convert(raw, _ConfigFile, path)
+    transforms = checked.transforms
+    listed = [
+        {"location": s} if isinstance(s, str) else msgspec.to_builtins(s) for s in checked.sources
+    ]
+    raw["sources"] = [s | {"location": canonical(s["location"], str(path.parent))} for s in listed]
     if transforms:
         raw["transforms"] = [
             read_yaml(path.parent / chain) if isinstance(chain, str) else chain
@@ -111,6 +119,7 @@ def resolve_config(custom: dict[str, Any], origin: object = "the index's configu
         chains=[convert(c, Chain, f"{origin}: transform '{c['name']}'") for c in chains],
         ranking=convert(_merge(ranking, custom.get("ranking", {})), Ranking, origin),
         packages=convert(custom.get("packages", {}), dict[str, PackageFacts], origin),
+        sources=convert(custom.get("sources", []), list[Source], origin),
     )
 
 

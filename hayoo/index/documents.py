@@ -3,8 +3,10 @@
 import re
 from collections.abc import Iterator
 from copy import deepcopy
+from html import escape
 
 from lxml import etree, html
+from msgspec.structs import replace
 
 from hayoo.extract.entries import Entry
 from hayoo.extract.trees import Element, add, evaluate, remove, select
@@ -13,10 +15,10 @@ from hayoo.index.config import Context
 from hayoo.index.plan import Plan, PlannedHit
 
 
-def hits_with_entries(plan: Plan) -> Iterator[tuple[int, PlannedHit, Entry]]:
+def hits_with_entries(plan: Plan, least_ticket: int = 0) -> Iterator[tuple[int, PlannedHit, Entry]]:
     """Yield every hit with its number and content: page by page, not in the order of numbers."""
-    by_page = plan.hits_by_page()
-    for page_number, _, page in plan.pages():
+    by_page = plan.hits_by_page(least_ticket)
+    for page_number, site, page in plan.pages({plan.modules[page].site for page in by_page}):
         for number in by_page.get(page_number, ()):
             hit = plan.hits[number]
             if hit.is_instance:
@@ -34,6 +36,8 @@ def hits_with_entries(plan: Plan) -> Iterator[tuple[int, PlannedHit, Entry]]:
                 )
             else:
                 entry = page.entries[hit.position]
+                if entry.kind == "package" and not entry.doc and plan.sites[site].synopsis:
+                    entry = replace(entry, doc=f"<p>{escape(plan.sites[site].synopsis, False)}</p>")
             yield number, hit, entry
 
 

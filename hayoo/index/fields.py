@@ -1,6 +1,6 @@
 """The fields of the text index. A context has one, and more for short prefixes and substrings."""
 
-NUMBER = "number"
+TICKET = "ticket"
 WEIGHT = "weight"
 SENTENCE_WEIGHT = "sentence_weight"
 SCOPE = "scope"

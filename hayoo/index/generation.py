@@ -72,6 +72,8 @@ class Generation:
             for name in ("records", "modules", "sites", "constants")
         )
         self.importance = constants.view(0).cast("f")
+        tickets = Table(os.path.join(folder, "tickets"))
+        self.ticket_of, self.number_of = tickets.view(0).cast("i"), tickets.view(1).cast("i")
         self.site_ranks = constants.view(1).cast("f")
         self._dictionary = zstandard.ZstdCompressionDict(constants[2])
         self._decompressors: list[zstandard.ZstdDecompressor] = []

@@ -1,7 +1,6 @@
 """The map half of a build: one folder of pages becomes one part file."""
 
 import hashlib
-import os
 import re
 from collections.abc import Sequence
 from functools import lru_cache
@@ -12,15 +11,16 @@ from zlib import crc32
 import msgspec
 import zstandard
 
-from hayoo import __version__, limits
+from hayoo import __version__
 from hayoo.errors import PageError
 from hayoo.extract.chain import Chain, recognise
 from hayoo.extract.entries import Entry, Extract, Instance
 from hayoo.extract.trees import Link
+from hayoo.index.publish import write_atomically
 from hayoo.naming import folder_label, split_version
 from hayoo.signatures.haskell import TypeSyntaxError, parse_declaration, parse_type
 from hayoo.signatures.terms import Constructor, Term
-from hayoo.sources.folder import Folder, Page
+from hayoo.sources.pages import Folder, Page, read_page
 
 # Raise this when a part's layout, or what extraction puts in it, changes.
 _PART_FORMAT = 1
@@ -84,7 +84,7 @@ def chains_key(chains: Sequence[Chain]) -> str:
 
 
 def part_key(folder: Folder, chains: str) -> str:
-    return digest([chains, str(folder.path), folder.pages])
+    return digest([chains, str(folder.path), [page[:3] for page in folder.pages]])
 
 
 def digest(value: object) -> str:
@@ -96,23 +96,8 @@ def read_part(path: str | Path, record: type[Record]) -> Record:
 
 
 def write_part(path: Path, content: object) -> None:
-    """Write under a temporary name first, so that a part that exists is whole."""
-    temporary = path.with_suffix(f".{os.getpid()}.tmp")
-    with temporary.open("wb") as file:
-        compressor = zstandard.ZstdCompressor(level=1, write_checksum=True)
-        file.write(compressor.compress(msgspec.msgpack.encode(content)))
-        file.flush()
-        os.fsync(file.fileno())
-    temporary.replace(path)
-
-
-def read_page(path: Path, size: int) -> bytes:
-    if size > limits.PAGE_BYTES:
-        raise PageError("oversized page", f"the limit is {limits.PAGE_BYTES >> 20} MB")
-    try:
-        return path.read_bytes()
-    except OSError as error:
-        raise PageError("unreadable page", error.strerror or "") from error
+    compressor = zstandard.ZstdCompressor(level=1, write_checksum=True)
+    write_atomically(path, compressor.compress(msgspec.msgpack.encode(content)))
 
 
 def extract_folder(folder: Folder, chains: Sequence[Chain], target: Path) -> PartSummary:
@@ -135,7 +120,7 @@ def extract_folder(folder: Folder, chains: Sequence[Chain], target: Path) -> Par
 
 
 def _extract_page(folder: Folder, page: Page, chains: Sequence[Chain]) -> Extract:
-    content = read_page(folder.path / page.name, page.size)
+    content = read_page(folder.path, page)
     return recognise(content, chains).extract(content)
 
 

@@ -3,7 +3,7 @@
 The writers of a generation all work from the plan, so they can run side by side.
 """
 
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from pathlib import Path
 
 import msgspec
@@ -55,10 +55,13 @@ class Layout(msgspec.Struct):
     # For each module, the hit behind each anchor of its page.
     anchors: list[dict[str, int]] = []
 
-    def pages(self) -> Iterator[tuple[int, int, PagePart]]:
+    def pages(self, sites: Container[int] | None = None) -> Iterator[tuple[int, int, PagePart]]:
         """Yield each page with its number and its site's, holding one part at a time."""
         number = 0
         for site, source in enumerate(self.inputs):
+            if sites is not None and site not in sites:
+                number += len(source.files)
+                continue
             part = read_part(source.part, Part)
             for file in source.files:
                 yield number, site, part.pages[file]
@@ -71,10 +74,19 @@ class Plan(Layout):
     # For each site, its share of the links between packages, from 0 to 1.
     site_ranks: list[float] = []
 
-    def hits_by_page(self) -> dict[int, list[int]]:
+    # Each hit's number in the text index. See `carry.py`.
+    tickets: list[int] = []
+    # The generation whose text index is carried on, the first ticket that it lacks, and those
+    # of its hits that are gone.
+    base: str = ""
+    first_new_ticket: int = 0
+    spent_tickets: list[int] = []
+
+    def hits_by_page(self, least_ticket: int = 0) -> dict[int, list[int]]:
         found: dict[int, list[int]] = {}
         for number, hit in enumerate(self.hits):
-            found.setdefault(hit.page, []).append(number)
+            if self.tickets[number] >= least_ticket:
+                found.setdefault(hit.page, []).append(number)
         return found
 
 
@@ -89,6 +101,7 @@ class Linker:
         self.layout = layout
         self.finder = SiteFinder(layout.sites)
         backwards = [(n, module) for n, module in enumerate(layout.modules) if module.file][::-1]
+        backwards.sort(key=lambda pair: layout.sites[pair[1].site].is_current)
         self._pages = {(module.site, module.file): number for number, module in backwards}
         self._anywhere = {module.file: number for number, module in backwards}
         self._site = -1

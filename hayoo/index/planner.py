@@ -17,6 +17,7 @@ from hayoo.index.sites import Site, plain_anchor
 _Instance = tuple[int, int, str, str, Template]
 # When choosing the module to show a hit under, beside the weights of importance.
 _DEFINING_PACKAGE = 2.0
+_OLDER_VERSION = 50
 _PER_LEVEL = 0.12
 _PER_LETTER = 0.002
 
@@ -113,7 +114,10 @@ class _Planner:
         """Score each module as a place to import from."""
         scores = sum(self.weights[name] * values for name, values in self.module_signals.items())
         return [
-            score - _PER_LEVEL * module.name.count(".") - _PER_LETTER * len(module.name)
+            score
+            - _PER_LEVEL * module.name.count(".")
+            - _PER_LETTER * len(module.name)
+            - _OLDER_VERSION * (not self.plan.sites[module.site].is_current)
             for module, score in zip(self.plan.modules, np.asarray(scores).tolist(), strict=True)
         ]
 
@@ -191,6 +195,10 @@ class _Planner:
         for hit, value in zip(hits, importance.tolist(), strict=True):
             hit.importance = value
 
+    def _older_site(self, page: int) -> int | None:
+        site = self.plan.modules[page].site
+        return None if self.plan.sites[site].is_current else site
+
     def add_instances(self) -> None:
         """An instance is listed under its class, its types, and every re-export of those."""
         plan = self.plan
@@ -202,7 +210,7 @@ class _Planner:
             ]
             names = [name.rpartition(".")[2] for name, _ in template.constructors]
             # Where it is defined settles which namesakes it is about. Failing that, links do.
-            key = template.json, *names, module or tuple(targets)
+            key = template.json, *names, module or tuple(targets), self._older_site(page)
             score = self.module_scores[page] + 100 * (plan.modules[page].name == module)
             if key not in found or score > found[key][0]:
                 found[key] = score, [target for target in targets if target is not None], instance
@@ -217,7 +225,7 @@ class _Planner:
             guesses = [plan.modules[rarest.places[0].module].site] if rarest else []
             if source and (linked := self.linker.finder.follow(here.site, source)[0]) is not None:
                 guesses.insert(0, linked)
-            guesses.append(here.site)
+            guesses.insert(len(guesses) * plan.sites[here.site].is_current, here.site)
             known = [site for site in guesses if (site, module) in numbers]
             site = known[0] if known else by_name.get(module, guesses[0])
             home = (site, module) if module else (here.site, here.name)

@@ -13,6 +13,8 @@ from hayoo.errors import HayooError
 from hayoo.index.store import FORMAT, GENERATIONS, MANIFEST
 
 PARTS = "parts"
+SOURCES = "sources"
+STATE_FILE = "state.json"
 _LOCK = "build.lock"
 
 
@@ -21,7 +23,7 @@ def locked(index: Path, on_wait: Callable[[], None]) -> Iterator[None]:
     """Hold the index's one writer's lock. The system frees it if the build is killed."""
     index.mkdir(parents=True, exist_ok=True)
     names = {path.name for path in index.iterdir()}
-    if names & {PARTS, GENERATIONS} and not names & {_LOCK, MANIFEST}:
+    if names & {PARTS, GENERATIONS, SOURCES} and not names & {_LOCK, MANIFEST}:
         raise HayooError(f"{index} holds other files and is no index. Name an empty folder.")
     with (index / _LOCK).open("w") as lock:
         try:
@@ -43,6 +45,7 @@ def new_generation(index: Path) -> Iterator[Path]:
         yield folder
         files = [path for path in folder.rglob("*") if path.is_file() and path.name[0] != "."]
         sizes = {str(path.relative_to(folder)): path.stat().st_size for path in files}
+        del sizes[STATE_FILE]
         (folder / "files.json").write_text(json.dumps(sizes))
         # tantivy makes some files for their owner alone, and a web server's user must read them.
         mode = (folder / "files.json").stat().st_mode
@@ -52,23 +55,36 @@ def new_generation(index: Path) -> Iterator[Path]:
             _sync(path)
         _sync(folder)
         _sync(folder.parent)
-        temporary = index / f"{MANIFEST}.tmp"
-        temporary.write_text(json.dumps({"format": FORMAT, "generation": name}))
-        _sync(temporary)
     except BaseException:
         shutil.rmtree(folder, ignore_errors=True)
         raise
-    temporary.replace(index / MANIFEST)
-    _sync(index)
+    write_atomically(index / MANIFEST, json.dumps({"format": FORMAT, "generation": name}).encode())
 
 
-def clean_up(index: Path, generations: Collection[str], parts: Collection[str]) -> None:
-    """Remove all but these. A reader keeps its mapped files even when they are removed."""
+def write_atomically(path: Path, content: bytes) -> None:
+    temporary = path.with_suffix(f".{os.getpid()}.tmp")
+    temporary.write_bytes(content)
+    _sync(temporary)
+    temporary.replace(path)
+    _sync(path.parent)
+
+
+def withdraw(index: Path) -> None:
+    (index / MANIFEST).unlink()
+    keep_generations(index, [])
+    keep_parts(index, [])
+
+
+def keep_generations(index: Path, kept: Collection[Path | None]) -> None:
+    """A reader keeps its mapped files even when they are removed."""
     for folder in (index / GENERATIONS).iterdir():
-        if folder.name not in generations:
+        if folder not in kept:
             shutil.rmtree(folder, ignore_errors=True)
+
+
+def keep_parts(index: Path, kept: Collection[str]) -> None:
     for path in (index / PARTS).iterdir():
-        if path.name not in parts:
+        if path.name not in kept:
             path.unlink()
 
 

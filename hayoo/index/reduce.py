@@ -6,6 +6,7 @@ from pathlib import Path
 
 import msgspec
 
+from hayoo.index.carry import assign_tickets
 from hayoo.index.config import Config
 from hayoo.index.parts import write_part
 from hayoo.index.plan import Input, Plan, read_plan
@@ -22,11 +23,16 @@ _WRITERS = (write_text, write_types, write_records)
 
 
 def reduce_parts(
-    sites: list[Site], inputs: list[Input], config: Config, folder: Path, jobs: int
+    sites: list[Site],
+    inputs: list[Input],
+    config: Config,
+    folder: Path,
+    base: Path | None,
+    jobs: int,
 ) -> dict[str, int]:
-    """Fill `folder` and return its counts."""
+    """Fill `folder` and return its counts. `base` is a generation with the same settings."""
     plan = folder / "plan"
-    list(run_all(_plan, [(sites, inputs, config, plan)], jobs))
+    list(run_all(_plan, [(sites, inputs, config, base, plan)], jobs))
     counts: dict[str, int] = {}
     for _, counted in sorted(run_all(_write, [(w, plan, config, folder) for w in _WRITERS], jobs)):
         counts = counted | counts
@@ -41,8 +47,12 @@ def reduce_parts(
     return counts
 
 
-def _plan(sites: list[Site], inputs: list[Input], config: Config, target: Path) -> None:
-    write_part(target, make_plan(sites, inputs, config.ranking))
+def _plan(
+    sites: list[Site], inputs: list[Input], config: Config, base: Path | None, target: Path
+) -> None:
+    plan = make_plan(sites, inputs, config.ranking)
+    assign_tickets(plan, base, target.parent)
+    write_part(target, plan)
 
 
 def _write(writer: Writer, plan: Path, config: Config, folder: Path) -> dict[str, int]:

@@ -23,7 +23,11 @@ class Site(NamedTuple):
     # Where it is published, with a closing slash. Empty for local docs.
     url: str
     category: str
-    source: str
+    synopsis: str
+    # The named sources that hold this version.
+    sets: list[str]
+    # If not, a newer version is indexed, and only `set:` finds this one.
+    is_current: bool
     # What links call its folder.
     label: str
 
@@ -31,7 +35,8 @@ class Site(NamedTuple):
 class SiteFinder:
     def __init__(self, sites: Sequence[Site]) -> None:
         self.sites = sites
-        backwards = list(enumerate(sites))[::-1]
+        # Later items win: the current version of a package, and its first folder.
+        backwards = sorted(enumerate(sites), key=lambda pair: (pair[1].is_current, -pair[0]))
         self._by_folder = {site.folder: number for number, site in backwards}
         self._by_name = {
             **{site.label: number for number, site in backwards},

@@ -6,27 +6,30 @@ from typing import Any
 import msgspec
 
 from hayoo.index.parts import PackageHeader, Skip
-
-STATE_FILE = "state.json"
+from hayoo.index.publish import STATE_FILE, write_atomically
+from hayoo.sources.rules import Source
 
 
 class FolderState(msgspec.Struct):
     path: str
     relative: str
+    url: str
     # The name of its part file.
     key: str
     packages: list[PackageHeader] = []
     skipped: list[Skip] = []
-    # From `.cabal` files, by package name.
-    metadata: dict[str, dict[str, str]] = {}
 
 
 class SourceState(msgspec.Struct):
-    location: str
-    base_url: str = ""
+    source: Source
+    # Packages that `hayoo remove` dropped.
+    removed: list[str] = []
     folders: list[FolderState] = []
-    # Files that were never read, by reason.
+    # Files and URLs that were never extracted, by reason, and the first of each.
     unread: dict[str, int] = {}
+    examples: dict[str, str] = {}
+    # From `.cabal` files, by package name.
+    metadata: dict[str, dict[str, str]] = {}
 
 
 class Summary(msgspec.Struct):
@@ -45,9 +48,13 @@ class State(msgspec.Struct):
     # The latest first. It wins where two hold the same version of a package.
     sources: list[SourceState] = []
     config: dict[str, Any] = {}
-    # Checksums of the chains, and of all else that the generation depends on.
+    # The checksum of the chains.
     chains: str = ""
-    fingerprint: str = ""
+    # When a build last looked at the sources.
+    checked: int = 0
+    # The checksums of the contexts and ranking, and of all that the generation depends on.
+    settings: str = ""
+    content: str = ""
     summary: Summary = msgspec.field(default_factory=Summary)
 
 
@@ -56,4 +63,5 @@ def read_state(generation: Path) -> State:
 
 
 def write_state(generation: Path, state: State) -> None:
-    (generation / STATE_FILE).write_bytes(msgspec.json.encode(state))
+    """This is the one file of a generation that may be replaced. No search reads it."""
+    write_atomically(generation / STATE_FILE, msgspec.json.encode(state))

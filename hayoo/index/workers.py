@@ -15,6 +15,16 @@ from hayoo.errors import HayooError
 Result = TypeVar("Result")
 
 
+class Progress:
+    """Hears how a build is going. This one keeps quiet."""
+
+    def stage(self, name: str, total: int = 0, unit: str = "") -> None:
+        pass
+
+    def advance(self, amount: int) -> None:
+        pass
+
+
 def run_all(
     function: Callable[..., Result], calls: Sequence[tuple[Any, ...]], jobs: int
 ) -> Iterator[tuple[int, Result]]:

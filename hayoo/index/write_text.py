@@ -1,5 +1,6 @@
 """Writes the text index: one tantivy document for each hit."""
 
+import shutil
 from functools import lru_cache
 from pathlib import Path
 
@@ -18,16 +19,26 @@ _WRITER_BYTES = 400_000_000
 
 def write_text(plan: Plan, config: Config, folder: Path) -> dict[str, int]:
     (folder / "text").mkdir()
+    # tantivy never changes a file, so two generations can share them.
+    for path in Path(plan.base, "text").iterdir() if plan.base else ():
+        if path.suffix != ".lock":
+            try:
+                (folder / "text" / path.name).hardlink_to(path)
+            except OSError:
+                shutil.copy(path, folder / "text")
     index = tantivy.Index(_schema(config.contexts), str(folder / "text"))
     # One thread keeps the documents in one segment, and so ties in one order.
     writer = index.writer(_WRITER_BYTES, num_threads=1)
+    if plan.spent_tickets:
+        spent = tantivy.Query.term_set_query(index.schema, fields.TICKET, plan.spent_tickets)
+        writer.delete_documents_by_query(spent)
     contexts = [_ContextWriter(context) for context in config.contexts]
     scope = _ScopeWriter(plan)
     spread = config.ranking.words["importance_range"]
     sentence_spread = spread ** config.ranking.words["sentence_importance"]
-    for number, hit, entry in hits_with_entries(plan):
+    for number, hit, entry in hits_with_entries(plan, plan.first_new_ticket):
         document = tantivy.Document()
-        document.add_integer(fields.NUMBER, number)
+        document.add_integer(fields.TICKET, plan.tickets[number])
         for field, extent in ((fields.WEIGHT, spread), (fields.SENTENCE_WEIGHT, sentence_spread)):
             document.add_float(
                 field, fields.weight_value(fields.word_factor(hit.importance, extent))
@@ -49,7 +60,7 @@ def _schema(contexts: list[Context]) -> tantivy.Schema:
     def add_terms(name: str, detail: str) -> None:
         builder.add_text_field(name, tokenizer_name="whitespace", index_option=detail)
 
-    builder.add_integer_field(fields.NUMBER, fast=True, indexed=True)
+    builder.add_integer_field(fields.TICKET, fast=True, indexed=True)
     builder.add_float_field(fields.WEIGHT, fast=True)
     builder.add_float_field(fields.SENTENCE_WEIGHT, fast=True)
     add_terms(fields.SCOPE, "basic")
@@ -87,13 +98,16 @@ class _ContextWriter:
 
 class _ScopeWriter:
     def __init__(self, plan: Plan) -> None:
-        self.modules = plan.modules
+        self.modules, self.sites = plan.modules, plan.sites
         self.site_of = [module.site for module in plan.modules]
+        self.sets_with: dict[str, set[str]] = {}
+        for site in (site for site in plan.sites if site.sets):
+            self.sets_with.setdefault(site.package, set()).update(site.sets)
         self.anywhere: list[str] = []
         self.at_home: list[str] = []
         for module in plan.modules:
             site = plan.sites[module.site]
-            terms = [term(scopes.PACKAGE, site.package), term(scopes.SOURCE, site.source)]
+            terms = [term(scopes.PACKAGE, site.package)]
             home = [term(scopes.HOME_PACKAGE, site.package), term(scopes.LANGUAGE, site.language)]
             if module.name:
                 terms.append(term(scopes.MODULE, module.name))
@@ -101,10 +115,25 @@ class _ScopeWriter:
             self.anywhere.append(" ".join(terms))
             self.at_home.append(" ".join(home))
 
+    def _sets(self, hit: PlannedHit, home: int) -> set[str]:
+        """A re-export brings a hit into a set, unless the set has its own version of the hit."""
+        sites = [self.sites[self.site_of[place.module]] for place in hit.places]
+        package = self.sites[home].package
+        return {
+            name
+            for site in sites
+            for name in site.sets
+            if site.package == package or name not in self.sets_with.get(package, ())
+        }
+
     def terms(self, hit: PlannedHit, entry: Entry) -> str:
         home = self.site_of[hit.places[0].module]
         shown_under = self.modules[hit.places[0].module].name
         terms = [term(scopes.KIND, entry.kind), term(scopes.HOME_MODULE, shown_under)]
+        if not self.sites[home].is_current:
+            terms.append(scopes.SUPERSEDED)
+        if self.sets_with:
+            terms += [term(scopes.SET, name) for name in self._sets(hit, home)]
         for place in hit.places:
             terms.append(self.anywhere[place.module])
             if self.site_of[place.module] == home:

@@ -46,6 +46,8 @@ class Index:
             try:
                 self._current = Snapshot(open_generation(self._path))
             except IndexUnavailableError:
+                if stamp is None:
+                    raise
                 # A copy is still arriving. The generation in hand is whole, so it carries on.
                 return self._current
             self._stamp = stamp

@@ -44,7 +44,8 @@ class Scope:
         self._packages: list[str] = []
         self._unknown: list[tuple[Filter, str]] = []
         self._qualifiers: dict[str, Query] = {}
-        self.wants_instances = False
+        self._sets: list[str] = []
+        self.is_narrowed = self.wants_instances = False
 
     def combine(self, required: Sequence[Filter], excluded: Sequence[Filter]) -> Query | None:
         """Values of one key are alternatives. Different keys must all hold."""
@@ -53,6 +54,9 @@ class Scope:
             if (query := self.query(wanted)) is not None:
                 by_key.setdefault(self.key(wanted), []).append(query)
         unwanted = [q for f in excluded if (q := self.query(f, is_negated=True)) is not None]
+        self.is_narrowed = bool(by_key or unwanted)
+        if "set" not in by_key and self._index.has_term(SCOPE, scopes.SUPERSEDED):
+            unwanted.append(self._index.term(SCOPE, scopes.SUPERSEDED))
         if not by_key and not unwanted:
             return None
         return all_of([any_of(queries) for queries in by_key.values()], but=unwanted)
@@ -76,8 +80,12 @@ class Scope:
         An exclusion looks only at where a hit is shown, or `-rio` would hide half of base.
         """
         key, value = self.key(wanted), wanted.value
-        if not value or (wanted.key == "set" and value.lower() in _WHOLE_SETS):
+        if not value or (
+            key == "set" and value.lower() in _WHOLE_SETS and not self._has(scopes.SET, value)
+        ):
             return None
+        if key == "set" and not is_negated:
+            self._sets.append(fold(value))
         if wanted.key == "is":
             kind = next((k for k in ("module", "package") if k.startswith(value)), None)
             return self._term(scopes.KIND, kind) if kind else None
@@ -90,7 +98,7 @@ class Scope:
         elif key == "package":
             query = self._package(value, is_negated)
         else:
-            query = self._term(scopes.LANGUAGE if key == "language" else scopes.SOURCE, value)
+            query = self._term(scopes.LANGUAGE if key == "language" else scopes.SET, value)
         if not is_negated and not self._index.count(query):
             self._unknown.append((wanted, key))
         return query
@@ -170,24 +178,26 @@ class Scope:
                 length = len(wanted.value)
                 names = [m.name for m in self._generation.modules if abs(len(m.name) - length) < 4]
             else:
-                names = self.known(scopes.LANGUAGE if key == "language" else scopes.SOURCE)
+                names = self.known(scopes.LANGUAGE if key == "language" else scopes.SET)
             yield wanted, key, closest(wanted.value, names)
 
     def place(self, record: Record) -> Place:
         """Return the place that the filters ask for, or else the best."""
-        if len(record.stored_places) == 1 or not (self._modules or self._packages):
+        if len(record.stored_places) == 1 or not (self._modules or self._packages or self._sets):
             return record.place(0)
 
         home = self._generation.module(record.place(0).module).site
 
-        def fit(place: Place) -> tuple[int, bool, bool, int]:
+        def fit(place: Place) -> tuple[bool, int, bool, bool, int]:
             module = self._generation.module(place.module)
-            package = fold(self._generation.site(module.site).package)
+            site = self._generation.site(module.site)
+            package = fold(site.package)
             name = fold(module.name)
             closeness = max(
                 (scopes.qualifier_fit(m, module.name) for m in self._modules), default=0
             )
             return (
+                any(name in site.sets for name in self._sets) if self._sets else site.is_current,
                 max((package.startswith(p) + (package == p) for p in self._packages), default=0),
                 any(f"{name}.".startswith(f"{fold(m)}.") for m in self._modules),
                 (module.site == home and 0 < closeness < scopes.WHOLE_NAME)

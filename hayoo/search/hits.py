@@ -34,7 +34,11 @@ class Locator:
         return f"{self._docs_root}{_quoted(site.slug)}/"
 
     def file(self, site: int, path: str) -> str:
-        return self.site(site) + _quoted(path)
+        # A fetched page may be its folder's own, or have a query string.
+        name, mark, query = (
+            path.partition("?") if self._generation.site(site).url else (path, "", "")
+        )
+        return self.site(site) + _quoted(name) * (name != ".") + mark + query
 
     def page(self, number: int, anchor: str = "") -> str:
         url = self._page(number)

@@ -37,7 +37,7 @@ class Ranking:
             self._rank_types(query.type_text)
         elif isinstance(query.words, Word):
             self._rank_word(query.words)
-        elif query.words is not None or self.filter is not None:
+        elif query.words is not None or self.scope.is_narrowed:
             self._rank_expression()
 
     @cached_property
@@ -45,7 +45,9 @@ class Ranking:
         """All that the words and filters allow."""
         words = self.query.words
         if words is None:
-            found = tantivy.Query.all_query() if self.filter else tantivy.Query.empty_query()
+            found = (
+                tantivy.Query.all_query() if self.scope.is_narrowed else tantivy.Query.empty_query()
+            )
         else:
             found = (
                 self.words.matching(words) if isinstance(words, Word) else self.words.compile(words)
@@ -65,7 +67,7 @@ class Ranking:
         """Keep the few hits of a misspelt query ahead of those of its correction."""
         numbers = {hit.number for hit in hits}
         if self._is_counted and numbers:
-            among = tantivy.Query.term_set_query(self.index.schema, fields.NUMBER, list(numbers))
+            among = self.index.only(*numbers)
             self._added = len(numbers) - self.index.count(within(self.matching, among))
         self.hits = hits + [hit for hit in self.hits if hit.number not in numbers]
 
@@ -113,7 +115,7 @@ class Ranking:
         likely = [c for c in clauses if isclose(c.weight, weight, rel_tol=1e-4)]
         likely = likely or [c for c in clauses if c.scale and c.weight >= weight]
         if len({clause.why for clause in likely}) > 1:
-            hit = tantivy.Query.term_query(self.index.schema, fields.NUMBER, number)
+            hit = self.index.only(number)
             likely = [c for c in likely if self.index.count(within(hit, c.query))]
         return [clause.why for clause in likely[:1]]
 

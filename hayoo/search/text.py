@@ -55,6 +55,7 @@ def within(query: Query, scope: Query | None) -> Query:
 
 class TextIndex:
     def __init__(self, generation: Generation) -> None:
+        self._generation = generation
         self.schema, self.searcher = generation.schema, generation.searcher
         self.contexts = {c["name"]: Context(c) for c in generation.settings["contexts"]}
 
@@ -107,8 +108,12 @@ class TextIndex:
         return [Scored(*hit) for hit in found.hits]
 
     def numbers(self, addresses: list[DocAddress]) -> list[int]:
-        numbers: Any = addresses and self.searcher.fast_field_values(fields.NUMBER, addresses)
-        return list(numbers)
+        tickets: Any = addresses and self.searcher.fast_field_values(fields.TICKET, addresses)
+        return [self._generation.number_of[ticket] for ticket in tickets]
+
+    def only(self, *numbers: int) -> Query:
+        tickets = (self._generation.ticket_of[number] for number in numbers)
+        return any_of([Query.term_query(self.schema, fields.TICKET, ticket) for ticket in tickets])
 
 
 class HitFilter:
@@ -124,5 +129,5 @@ class HitFilter:
     def __contains__(self, number: int) -> bool:
         if self.few_hits is not None:
             return number in self.few_hits
-        hit = Query.term_query(self._index.schema, fields.NUMBER, number)
+        hit = self._index.only(number)
         return self._index.count(all_of([hit, self._query])) > 0

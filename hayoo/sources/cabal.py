@@ -1,18 +1,19 @@
-"""Reads what a `.cabal` file beside the docs says about their package."""
+"""Reads what a `.cabal` file says about its package."""
 
 import re
+from collections.abc import Mapping
 from pathlib import Path
 
 _FIELD = re.compile(r"^(name|version|category|synopsis)[ \t]*:(.*(?:\n[ \t]+\S.*)*)", re.I | re.M)
 
 
-def read_cabal_files(folder: Path) -> list[dict[str, str]]:
-    """Return the top-level fields of each `.cabal` file in `folder` or its parent."""
-    packages = []
-    for path in (*sorted(folder.glob("*.cabal")), *sorted(folder.parent.glob("*.cabal"))):
-        if path.is_file():
-            text = path.read_text(encoding="utf-8-sig", errors="replace")
-            text = re.sub(r"(?m)^[ \t]*--.*\n?", "", text)
-            fields = _FIELD.findall(text)
-            packages.append({key.lower(): " ".join(value.split()) for key, value in fields})
-    return packages
+def parse_cabal(content: bytes) -> dict[str, Mapping[str, str]]:
+    """Return the top-level fields, under the package's name."""
+    text = re.sub(r"(?m)^[ \t]*--.*\n?", "", content.decode("utf-8-sig", "replace"))
+    fields = {key.lower(): " ".join(value.split()) for key, value in _FIELD.findall(text)}
+    return {fields["name"]: fields} if "name" in fields else {}
+
+
+def read_cabal_files(folder: Path) -> dict[str, Mapping[str, str]]:
+    files = (path for path in sorted(folder.glob("*.cabal")) if path.is_file())
+    return {name: f for path in files for name, f in parse_cabal(path.read_bytes()).items()}

@@ -1,55 +1,24 @@
 """Lists the pages under a local folder, without reading them."""
 
 import os
-from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from pathlib import Path
-from typing import NamedTuple
 
-from hayoo.errors import SourceError
+from hayoo.sources.cabal import read_cabal_files
+from hayoo.sources.pages import PAGE_SUFFIXES, Folder, Listing, Page
 
-PAGE_SUFFIXES = (".html", ".htm", ".xhtml")
-
-
-class Page(NamedTuple):
-    name: str
-    size: int
-    # Changes whenever the content does.
-    stamp: str
+NOISE = "source listing or index page"
 
 
-class Folder(NamedTuple):
-    """The pages that lie side by side in one folder: the unit of extraction."""
-
-    path: Path
-    # From the root of the source, with a closing slash unless it is empty.
-    relative: str
-    pages: list[Page]
+def list_page(path: Path, listing: Listing) -> None:
+    _add(listing, Folder(path.parent, "", [_page(path.name, path.stat())]))
 
 
-def find_folders(
-    source: Path, is_noise: Callable[[str], bool], skipped: Counter[str]
-) -> list[Folder]:
-    """Return each folder with pages. A single page is a source too."""
-    if not source.exists():
-        raise SourceError(f"{source} does not exist.")
-    if source.is_dir():
-        return list(_walk(source, is_noise, skipped))
-    if not source.name.lower().endswith(PAGE_SUFFIXES):
-        raise SourceError(f"{source} is neither a folder nor an HTML page.")
-    return [Folder(source.parent, "", [_page(source.name, source.stat())])]
-
-
-def _page(name: str, status: os.stat_result) -> Page:
-    # Tools that preserve the modification time cannot preserve the change time.
-    return Page(name, status.st_size, f"{status.st_mtime_ns}:{status.st_ctime_ns}")
-
-
-def _walk(root: Path, is_noise: Callable[[str], bool], skipped: Counter[str]) -> Iterator[Folder]:
+def list_folder(root: Path, is_noise: Callable[[str], bool], listing: Listing) -> None:
     # Links are followed last, so that a folder is known by its real name if it has one here.
     pending: list[tuple[Path, str]] = [(root, "")]
     linked: list[tuple[Path, str]] = []
-    seen = set()
+    seen = {folder.path for folder in listing.folders}
     # `src/*.html` are source listings only below a folder of docs.
     with_pages = set()
     while pending or linked:
@@ -61,24 +30,33 @@ def _walk(root: Path, is_noise: Callable[[str], bool], skipped: Counter[str]) ->
         try:
             children = sorted(os.scandir(path), key=lambda child: child.name)
         except OSError:
-            skipped["unreadable folder"] += 1
+            listing.skip("unreadable folder", str(path))
             continue
         pages = []
+        prefix = relative if path.parent in with_pages else ""
         for child in children:
             is_page = child.name.lower().endswith(PAGE_SUFFIXES)
             if not child.name.isprintable():
-                skipped["unprintable file name"] += is_page
-            elif is_page and is_noise(relative * (path.parent in with_pages) + child.name):
-                skipped["source listing or index page"] += 1
+                listing.skipped["unprintable file name"] += is_page
+            elif is_page and is_noise(prefix + child.name):
+                listing.skip(NOISE)
             elif child.is_symlink() and not os.path.exists(child):
-                skipped["broken link"] += is_page
+                listing.skipped["broken link"] += is_page
             elif child.is_dir():
                 queue = linked if child.is_symlink() else pending
                 queue.append((Path(child), f"{relative}{child.name}/"))
-            elif not is_page or not child.is_file():
-                continue
-            else:
+            elif is_page and child.is_file():
                 pages.append(_page(child.name, child.stat()))
         if pages:
             with_pages.add(path)
-            yield Folder(path, relative, pages)
+            _add(listing, Folder(path, relative, pages))
+
+
+def _add(listing: Listing, folder: Folder) -> None:
+    listing.folders.append(folder)
+    listing.metadata |= read_cabal_files(folder.path.parent) | read_cabal_files(folder.path)
+
+
+def _page(name: str, status: os.stat_result) -> Page:
+    # Tools that preserve the modification time cannot preserve the change time.
+    return Page(name, status.st_size, f"{status.st_mtime_ns}:{status.st_ctime_ns}")

@@ -10,17 +10,11 @@ from flask import Blueprint, Response, abort, redirect, request, send_file
 from werkzeug import Response as BaseResponse
 
 from hayoo.search.hits import Locator
-from hayoo.sources.folder import PAGE_SUFFIXES
+from hayoo.sources.pages import ASSET_SUFFIXES, PAGE_SUFFIXES
 from hayoo.web.context import docs_root, service
 
 docs = Blueprint("docs", __name__)
 
-# Whatever else lies in a site's folder is no part of the site.
-_ASSET_SUFFIXES = (
-    *(".css", ".js", ".json", ".pdf"),
-    *(".gif", ".ico", ".jpeg", ".jpg", ".png", ".svg", ".webp"),
-    *(".otf", ".ttf", ".woff", ".woff2"),
-)
 _OUTWARD_LINK = re.compile(rb'(?i:href)\s*=\s*"((?:file:|\.\./|/(?!/)|\$)[^"<]*)"')
 # With no allow-same-origin and no allow-scripts, a page is a stranger to the search page.
 _SANDBOX = "sandbox allow-popups allow-popups-to-escape-sandbox allow-downloads"
@@ -49,7 +43,7 @@ def page(slug: str, file: str = "index.html") -> BaseResponse:
         is_there = is_inside and path.is_file()
     except (OSError, RuntimeError):
         is_there = False
-    if not is_there or not path.name.lower().endswith(PAGE_SUFFIXES + _ASSET_SUFFIXES):
+    if not is_there or not path.name.lower().endswith(PAGE_SUFFIXES + ASSET_SUFFIXES):
         abort(404)
     if path.name.lower().endswith(PAGE_SUFFIXES):
         mend = lru_cache(maxsize=None)(lambda href: locator.link_from_site(number, href))

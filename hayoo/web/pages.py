@@ -10,6 +10,7 @@ from werkzeug import Response as BaseResponse
 
 from hayoo import limits
 from hayoo.errors import QueryError
+from hayoo.naming import age
 from hayoo.search import advice
 from hayoo.search.engine import Snapshot
 from hayoo.search.facets import active_filters, cloud, facets
@@ -95,17 +96,12 @@ def _overview(snapshot: Snapshot) -> dict[str, Any]:
     return {
         "counts": generation.settings["counts"],
         "built": datetime.fromtimestamp(built, UTC),
-        "age": _age(time.time() - built),
+        "age": age(time.time() - built),
         "examples": _examples[snapshot],
-        "sites": [generation.site(number) for number in ranked[:12]],
+        "sites": [
+            generation.site(number) for number in ranked[:12] if generation.site(number).is_current
+        ],
     }
-
-
-def _age(seconds: float) -> str:
-    for unit, length in (("day", 86400), ("hour", 3600), ("minute", 60)):
-        if (count := int(seconds // length)) > 0:
-            return f"{count} {unit}{'s' * (count > 1)} ago"
-    return "just now"
 
 
 @pages.get("/help")
@@ -122,7 +118,8 @@ def docs_index() -> BaseResponse:
 
 @pages.get("/packages")
 def packages() -> str:
-    sites = sorted(service().snapshot().generation.sites, key=lambda site: site.package.lower())
+    current = {s.package: s for s in service().snapshot().generation.sites if s.is_current}
+    sites = sorted(current.values(), key=lambda site: site.package.lower())
     return render_template("packages.html", sites=sites)
 
 
@@ -136,7 +133,7 @@ def package(name: str) -> str:
     modules = sorted(
         (module.name, locator.page(page))
         for page, module in enumerate(generation.modules)
-        if module.name and module.file and generation.site(module.site).package == site.package
+        if module.name and module.file and generation.site(module.site)[:2] == site[:2]
     )
     about = snapshot.search(f'package:"{site.package}" kind:package', 0, 1, docs_root())
     return render_template("package.html", site=site, modules=modules, about=about.hits)

@@ -1,0 +1,99 @@
+"""`hayoo status` and `hayoo sitemap`."""
+
+import json
+import sys
+import time
+from argparse import Namespace
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import msgspec
+
+from hayoo.cli.indexing import describe_counts, describe_skips, source_rules
+from hayoo.cli.searching import printable
+from hayoo.errors import HayooError, IndexUnavailableError
+from hayoo.extract.chain import noise_test
+from hayoo.index.build import find_source
+from hayoo.index.config import resolve_config
+from hayoo.index.inventory import workspace
+from hayoo.index.state import State, read_state
+from hayoo.index.store import current_generation, damaged, read_json
+from hayoo.naming import age
+from hayoo.sources.listing import list_source
+from hayoo.sources.pages import Surroundings
+from hayoo.sources.rules import Source, canonical, is_url
+from hayoo.sources.sitemap import MOST_URLS, page_urls, sitemaps
+from hayoo.yamlfile import convert
+
+
+def _state(index: str) -> tuple[State, int]:
+    generation = Path(current_generation(index))
+    try:
+        return read_state(generation), read_json(str(generation / "settings.json"))["built"]
+    except (OSError, ValueError, msgspec.DecodeError) as error:
+        raise damaged(index, error) from error
+
+
+def status(options: Namespace) -> None:
+    state, built = _state(options.index)
+    packages = [
+        sorted(
+            {(p.name, p.version) for f in s.folders for p in f.packages if p.name not in s.removed}
+        )
+        for s in state.sources
+    ]
+    if options.json:
+        sources = [
+            {
+                "name": s.source.name or None,
+                "location": s.source.location,
+                "packages": [{"name": n, "version": v} for n, v in held],
+            }
+            for s, held in zip(state.sources, packages, strict=True)
+        ]
+        summary = {"counts": state.summary.counts, "skipped": state.summary.skipped}
+        print(json.dumps({"built": built, "checked": state.checked, **summary, "sources": sources}))
+        return
+    now = time.time()
+    print(f"{options.index}: {describe_counts(state.summary)}.")
+    print(f"Built {age(now - built)}, and last checked {age(now - state.checked)}.")
+    for source_state, held in zip(state.sources, packages, strict=True):
+        source = source_state.source
+        print(printable(f"\n{source.location}{f' (set:{source.name})' if source.name else ''}"))
+        for name, version in held:
+            print(printable(f"    {name} {version}".rstrip()))
+    print("", *describe_skips(state.summary), sep="\n")
+
+
+def sitemap(options: Namespace) -> None:
+    try:
+        state, _ = _state(options.index)
+    except IndexUnavailableError:
+        state = State()
+    known = find_source(state, options.source)
+    rules = msgspec.to_builtins(known.source) if known else {"location": canonical(options.source)}
+    source = convert(rules | source_rules(options), Source, "source")
+    is_crawled = known is not None and is_url(source.location)
+    with TemporaryDirectory(prefix="hayoo-") as scratch:
+        home = workspace(Path(options.index), source) if is_crawled else Path(scratch)
+        is_noise = noise_test(resolve_config(state.config).chains)
+        listing = list_source(source, Surroundings(home, is_noise, lambda _: None, not is_crawled))
+    if not source.base_url and not all(folder.url for folder in listing.folders):
+        raise HayooError("A sitemap lists published pages. Say where they are with --base-url.")
+    urls = page_urls(listing, source.base_url)
+    if not urls or not is_url(urls[0]):
+        raise HayooError(f"{source.location} has no pages with https:// or http:// URLs.")
+    target = Path(options.output or "sitemap.xml")
+    published_at = source.base_url or "/".join(urls[0].split("/")[:3])
+    files = sitemaps(urls, target.name, published_at)
+    for reason, count in (+listing.skipped).items():
+        print(f"Skipped {count:,}: {reason}", file=sys.stderr)
+    if not options.output and len(files) > 1:
+        raise HayooError(
+            f"Over {MOST_URLS:,} URLs need several files. Name the first with --output."
+        )
+    for name, content in files.items():
+        if options.output:
+            target.with_name(name).write_text(content, encoding="utf-8")
+        else:
+            sys.stdout.write(content)

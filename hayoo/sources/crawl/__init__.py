@@ -1,0 +1,1 @@
+"""A polite crawler whose state outlives it."""

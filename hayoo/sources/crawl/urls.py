@@ -1,0 +1,86 @@
+"""One spelling for each URL, and which URLs a crawl may fetch."""
+
+import re
+from collections import Counter
+from collections.abc import Callable
+from functools import lru_cache
+from urllib.parse import unquote
+
+from yarl import URL
+
+from hayoo.sources.archive import ARCHIVE_SUFFIXES
+from hayoo.sources.folder import NOISE
+from hayoo.sources.pages import ASSET_SUFFIXES, PAGE_SUFFIXES
+from hayoo.sources.rules import Source
+
+_LONGEST_URL = 2000
+_MOST_SEGMENTS = 24
+_MOST_REPEATS = 3
+_NO_PAGES = (*ASSET_SUFFIXES, *ARCHIVE_SUFFIXES, ".gz", ".txt", ".haddock", ".hs", ".md")
+OUTSIDE = "outside the scope"
+NO_PAGE = "not a page"
+
+
+@lru_cache(maxsize=100_000)
+def normalise(href: str, base: str = "") -> str | None:
+    """Return an absolute URL without its fragment or any password, or None if it is not HTTP."""
+    try:
+        url = URL(base).join(URL(href.strip())) if base else URL(href.strip())
+        if url.scheme not in ("http", "https") or not url.host:
+            return None
+        query = url.raw_query_string
+        return f"{url.origin()}{url.raw_path}{'?' * bool(query)}{query}"
+    except ValueError:
+        return None
+
+
+def origin(url: str) -> str:
+    return "/".join(url.split("/", 3)[:3])
+
+
+def is_page_type(url: str, content_type: str) -> bool:
+    """Some servers name no type. A package's metadata is wanted too."""
+    path = url.partition("?")[0].lower()
+    is_untyped = not content_type or content_type.startswith("application/octet-stream")
+    return (
+        "html" in content_type
+        or path.endswith(".cabal")
+        or (is_untyped and path.endswith(PAGE_SUFFIXES))
+    )
+
+
+def folder_of(url: str) -> str:
+    """Return the folder that a start URL names or lies in."""
+    address = url.partition("?")[0]
+    if address.lower().endswith((*PAGE_SUFFIXES, ".xml", ".xml.gz")):
+        return address.rpartition("/")[0] + "/"
+    return address.rstrip("/") + "/"
+
+
+class Scope:
+    def __init__(self, source: Source, root: str, is_noise: Callable[[str], bool]) -> None:
+        self._prefixes = tuple(folder_of(normalise(url) or url) for url in source.scope or [root])
+        self._root, self._is_noise = root, is_noise
+        self._include = [re.compile(pattern) for pattern in source.include]
+        self._exclude = [re.compile(pattern) for pattern in source.exclude]
+
+    def objection(self, url: str) -> str | None:
+        """Return why a URL is not to be fetched, if it is not."""
+        address = url.partition("?")[0]
+        # Some servers decode `..%2F` before they resolve it.
+        segments = re.split(r"[/\\]", unquote(address))[3:]
+        if not f"{address}/".startswith(self._prefixes) or ".." in segments:
+            return OUTSIDE
+        if address.lower().endswith(_NO_PAGES):
+            return NO_PAGE
+        if self._is_noise(address.removeprefix(self._root)):
+            return NOISE
+        # The pages that `include` asks for are reached through those of their folders.
+        is_needed = not self._include or segments[-1] in ("", "index.html")
+        is_wanted = is_needed or any(pattern.search(url) for pattern in self._include)
+        if not is_wanted or any(pattern.search(url) for pattern in self._exclude):
+            return "excluded by a pattern"
+        repeats = max(Counter(segments).values())
+        if len(url) > _LONGEST_URL or len(segments) > _MOST_SEGMENTS or repeats > _MOST_REPEATS:
+            return "URL that looks endless"
+        return None

@@ -1,0 +1,82 @@
+"""Pages that came from URLs: their bodies on disk, and their grouping into folders."""
+
+import hashlib
+import os
+from collections.abc import Callable, Collection, Iterable
+from pathlib import Path
+from typing import NamedTuple
+from urllib.parse import unquote, urlsplit
+
+import zstandard
+
+from hayoo.sources.cabal import parse_cabal
+from hayoo.sources.folder import NOISE
+from hayoo.sources.pages import FOLDER_PAGE, Folder, Listing, Page
+
+
+class Fetched(NamedTuple):
+    url: str
+    digest: str
+    size: int
+
+
+class Bodies:
+    """Each body is kept once, compressed, under its checksum."""
+
+    def __init__(self, workspace: Path) -> None:
+        self._folder = workspace / "bodies"
+        self._folder.mkdir(parents=True, exist_ok=True)
+
+    def path(self, digest: str) -> Path:
+        return self._folder / digest
+
+    def write(self, body: bytes) -> str:
+        digest = hashlib.sha256(body).hexdigest()[:32]
+        if not self.path(digest).exists():
+            temporary = self.path(f"{digest}.{os.urandom(4).hex()}")
+            temporary.write_bytes(zstandard.ZstdCompressor(1, write_checksum=True).compress(body))
+            temporary.replace(self.path(digest))
+        return digest
+
+    def read(self, digest: str) -> bytes:
+        return zstandard.decompress(self.path(digest).read_bytes())
+
+    def keep_only(self, digests: Collection[str]) -> None:
+        for path in self._folder.iterdir():
+            if path.name not in digests:
+                path.unlink()
+
+
+def list_fetched(
+    pages: Iterable[Fetched],
+    root: str,
+    bodies: Bodies,
+    is_noise: Callable[[str], bool],
+    listing: Listing,
+) -> None:
+    """Add pages to a listing. Of identical ones, that with the shortest URL is kept."""
+    seen = set()
+    folders: dict[str, list[Page]] = {}
+    for url, digest, size in sorted(pages, key=lambda page: (len(page.url), page.url)):
+        address, mark, query = url.partition("?")
+        folder, _, name = address.rpartition("/")
+        if name.endswith(".cabal"):
+            listing.metadata |= parse_cabal(bodies.read(digest))
+        elif is_noise(address.removeprefix(root)):
+            listing.skip(NOISE)
+        elif digest in seen:
+            listing.skip("page identical to one with a shorter URL", url)
+        else:
+            seen.add(digest)
+            page = Page(
+                (unquote(name) or FOLDER_PAGE) + mark + query,
+                size,
+                digest,
+                str(bodies.path(digest)),
+            )
+            folders.setdefault(f"{folder}/", []).append(page)
+    for url, members in sorted(folders.items()):
+        parts = urlsplit(url)
+        relative = unquote(url.removeprefix(root) if url.startswith(root) else parts.path[1:])
+        path = Path("/", parts.netloc, unquote(parts.path).lstrip("/"))
+        listing.folders.append(Folder(path, relative, sorted(members), url))

@@ -1,0 +1,45 @@
+"""Lists the pages of a source of any kind."""
+
+from pathlib import Path
+
+from hayoo.errors import SourceError
+from hayoo.sources import project
+from hayoo.sources.archive import ARCHIVE_SUFFIXES, unpack
+from hayoo.sources.cabal import read_cabal_files
+from hayoo.sources.folder import list_folder, list_page
+from hayoo.sources.pages import PAGE_SUFFIXES, Listing, Surroundings
+from hayoo.sources.rules import INSTALLED, Source, is_url
+
+
+def list_source(source: Source, around: Surroundings) -> Listing:
+    listing = Listing()
+    path = Path(source.location)
+    name = path.name.lower()
+    roots = []
+    if is_url(source.location):
+        # The HTTP client is slow to import, and most builds need none.
+        from hayoo.sources.crawl.crawler import crawl
+
+        crawl(source, around, listing)
+    elif source.location == INSTALLED:
+        roots = project.installed_docs(listing)
+    elif not path.exists():
+        raise SourceError(f"{path} does not exist.")
+    elif path.is_dir():
+        is_project = project.is_project(path)
+        roots = (project.project_docs(path, listing) if is_project else []) or [path]
+        for folder in (path, *path.iterdir()) if is_project else ():
+            listing.metadata |= read_cabal_files(folder)
+    elif name.endswith(PAGE_SUFFIXES):
+        list_page(path, listing)
+    elif name.endswith(ARCHIVE_SUFFIXES):
+        roots = [unpack(path, around.workspace, listing)]
+    elif name.endswith((".warc", ".warc.gz")):
+        from hayoo.sources.warc import list_warc
+
+        list_warc(path, around, listing)
+    else:
+        raise SourceError(f"{path} is no folder, HTML page, tarball, zip or WARC file.")
+    for root in roots:
+        list_folder(root, around.is_noise, listing)
+    return listing

@@ -1,0 +1,79 @@
+"""What every kind of source gives: pages, grouped by the folder that they lie in."""
+
+from collections import Counter
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import NamedTuple
+
+import zstandard
+
+from hayoo import limits
+from hayoo.errors import PageError
+
+PAGE_SUFFIXES = (".html", ".htm", ".xhtml")
+# Whatever else lies in a site's folder is no part of the site.
+ASSET_SUFFIXES = (
+    *(".css", ".js", ".json", ".pdf"),
+    *(".gif", ".ico", ".jpeg", ".jpg", ".png", ".svg", ".webp"),
+    *(".otf", ".ttf", ".woff", ".woff2"),
+)
+# The name of a page whose URL ends in a slash.
+FOLDER_PAGE = "."
+
+
+class Page(NamedTuple):
+    name: str
+    size: int
+    # Changes whenever the content does.
+    stamp: str
+    # The compressed copy of a fetched page.
+    body: str = ""
+
+
+class Folder(NamedTuple):
+    """The pages that lie side by side in one folder: the unit of extraction."""
+
+    # For fetched pages, the host and the URL's path.
+    path: Path
+    # From the root of the source, with a closing slash unless it is empty.
+    relative: str
+    pages: list[Page]
+    url: str = ""
+
+
+@dataclass
+class Listing:
+    folders: list[Folder] = field(default_factory=list)
+    # What `.cabal` files say, by package name.
+    metadata: dict[str, Mapping[str, str]] = field(default_factory=dict)
+    # Files and URLs that were left out, by reason, and the first of each.
+    skipped: Counter[str] = field(default_factory=Counter)
+    examples: dict[str, str] = field(default_factory=dict)
+
+    def skip(self, reason: str, example: str = "") -> None:
+        self.skipped[reason] += 1
+        if example:
+            self.examples.setdefault(reason, example)
+
+
+class Surroundings(NamedTuple):
+    """What listing a source needs from the build."""
+
+    # A folder of the source's own, for its crawl state or unpacked files.
+    workspace: Path
+    is_noise: Callable[[str], bool]
+    on_fetch: Callable[[int], None]
+    # If not, a crawl gives the pages that it has kept.
+    may_fetch: bool = True
+
+
+def read_page(folder: Path, page: Page) -> bytes:
+    if page.size > limits.PAGE_BYTES:
+        raise PageError("oversized page", f"the limit is {limits.PAGE_BYTES >> 20} MB")
+    try:
+        if page.body:
+            return zstandard.decompress(Path(page.body).read_bytes())
+        return (folder / page.name).read_bytes()
+    except (OSError, zstandard.ZstdError) as error:
+        raise PageError("unreadable page", str(error)) from error

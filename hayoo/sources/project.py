@@ -1,0 +1,95 @@
+"""Finds the docs that Cabal, Stack and ghc-pkg know of."""
+
+import json
+import os
+import subprocess
+from pathlib import Path
+
+from hayoo.errors import SourceError
+from hayoo.sources.pages import Listing
+
+_MARKERS = ("cabal.project", "stack.yaml", "package.yaml", "*.cabal")
+# `stack haddock` copies the dependencies' docs beside the project's own.
+_OWN_DOCS = (
+    "dist-newstyle/build/*/*/*/**/doc/html",
+    "dist/doc/html",
+    ".stack-work/install/*/*/*/doc",
+    ".stack-work/dist/*/*/doc/html",
+    "*/.stack-work/dist/*/*/doc/html",
+)
+HOW_TO_BUILD = "Build its docs first: cabal haddock --enable-documentation all, or stack haddock."
+
+
+def is_project(folder: Path) -> bool:
+    return any(next(folder.glob(marker), None) for marker in _MARKERS)
+
+
+def project_docs(folder: Path, listing: Listing) -> list[Path]:
+    """Return the folders with the project's built docs, then those of its dependencies."""
+    found = [path for pattern in _OWN_DOCS for path in sorted(folder.glob(pattern))]
+    plan = folder / "dist-newstyle/cache/plan.json"
+    if not plan.is_file():
+        return found
+    try:
+        content = json.loads(plan.read_bytes())
+        compiler = content["compiler-id"]
+        units = [(u["id"], u["type"], u.get("style")) for u in content["install-plan"]]
+    except (ValueError, KeyError, TypeError) as error:
+        raise SourceError(f"{plan} is no build plan of Cabal's. {HOW_TO_BUILD}") from error
+    with_compiler = (
+        _registered(compiler.replace("ghc", "ghc-pkg", 1)) or _registered("ghc-pkg") or {}
+    )
+    for unit, kind, style in units:
+        if kind == "pre-existing":
+            places = with_compiler.get(unit, [])
+        elif style == "global":
+            places = [
+                c / unit / "share/doc/html" for s in _stores() for c in s.glob(f"{compiler}*")
+            ]
+        else:
+            continue
+        found += _existing(places, unit, listing)
+    return found
+
+
+def installed_docs(listing: Listing) -> list[Path]:
+    registered = _registered("ghc-pkg")
+    if registered is None:
+        raise SourceError("--installed needs a working ghc-pkg on the PATH.")
+    return [
+        path for unit, places in registered.items() for path in _existing(places, unit, listing)
+    ]
+
+
+def _existing(places: list[Path], unit: str, listing: Listing) -> list[Path]:
+    existing = [place for place in places if (place / "index.html").is_file()]
+    if not existing:
+        listing.skip("package without built docs", unit)
+    return existing[:1]
+
+
+def _stores() -> list[Path]:
+    state = os.environ.get("XDG_STATE_HOME") or Path.home() / ".local/state"
+    homes = [os.environ.get("CABAL_DIR"), Path.home() / ".cabal", Path(state) / "cabal"]
+    return [Path(home) / "store" for home in homes if home]
+
+
+def _registered(program: str) -> dict[str, list[Path]] | None:
+    """Return the doc folders of each unit in the package databases."""
+    # The name comes from a project's file, and must not become a path into that project.
+    if "/" in program:
+        return None
+    command = [program, "field", "*", "id,haddock-html", "--expand-pkgroot"]
+    try:
+        output = subprocess.run(command, capture_output=True, text=True, check=True).stdout
+    except (OSError, subprocess.CalledProcessError):
+        return None
+    units: dict[str, list[Path]] = {}
+    places: list[Path] = []
+    for line in output.replace("\n ", " ").splitlines():
+        key, _, value = line.partition(":")
+        if key == "id":
+            places = units.setdefault(value.strip(), [])
+        elif key == "haddock-html" and value.strip():
+            places.append(Path(value.strip().strip('"')))
+    return units

@@ -1,0 +1,66 @@
+"""A source, as the command line or the configuration gives it, and the rules for crawling it."""
+
+import os
+import re
+from typing import Annotated
+from urllib.parse import urlsplit
+
+import msgspec
+
+from hayoo.errors import SourceError
+from hayoo.yamlfile import Settings, check_pattern, check_xpath
+
+INSTALLED = "ghc-pkg:"
+Seconds = Annotated[float, msgspec.Meta(ge=0, le=86400)]
+
+
+class Source(Settings, frozen=True, omit_defaults=True):
+    location: str
+    name: str = ""
+    base_url: str = ""
+    # The rest applies to crawls. docs/indexing.md describes each.
+    scope: list[str] = []
+    include: list[str] = []
+    exclude: list[str] = []
+    sitemaps: list[str] = []
+    depth: Annotated[int, msgspec.Meta(ge=0)] = 20
+    max_pages: Annotated[int, msgspec.Meta(ge=1)] = 500_000
+    links: list[str] = []
+    prefilter: str | None = None
+    delay: Seconds | None = None
+    per_host: Annotated[int, msgspec.Meta(ge=1, le=64)] = 1
+    timeout: Annotated[float, msgspec.Meta(gt=0, le=3600)] = 30
+    retries: Annotated[int, msgspec.Meta(ge=0, le=10)] = 2
+
+    def __post_init__(self) -> None:
+        if not re.fullmatch(r"(\w[\w.-]*)?", self.name):
+            raise ValueError(f"'{self.name}' cannot name a source. Use letters, digits, . - and _.")
+        if not re.match(r"$|/|(?:https?|file)://", self.base_url):
+            raise ValueError(
+                f"The base URL '{self.base_url}' must begin with https://, http:// or /."
+            )
+        for url in (*self.scope, *self.sitemaps):
+            if not is_url(url):
+                raise ValueError(f"'{url}' must begin with https:// or http://.")
+        for url in (self.location, self.base_url, *self.scope, *self.sitemaps):
+            if is_url(url) and "@" in urlsplit(url).netloc:
+                raise ValueError("a URL with a password would be stored. Put that in ~/.netrc.")
+        check_pattern(*self.include, *self.exclude)
+        check_xpath(*self.links, self.prefilter, nodes=True)
+
+    @property
+    def label(self) -> str:
+        return self.name or self.location
+
+
+def is_url(location: str) -> bool:
+    return location.lower().startswith(("http://", "https://"))
+
+
+def canonical(location: str, relative_to: str = "") -> str:
+    """Return the spelling that an index knows a source by."""
+    if is_url(location.strip()) or location == INSTALLED:
+        return location.strip()
+    if re.match(r"[a-z][a-z+]+://", location):
+        raise SourceError("A source is a path, or a URL that begins with https:// or http://.")
+    return os.path.realpath(os.path.join(relative_to, os.path.expanduser(location)))
