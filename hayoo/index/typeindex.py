@@ -57,6 +57,8 @@ class TypeIndex:
         self.row_importance = groups.view(1).cast("f")
         self._rows_by_hit = groups.view(2).cast("i")
         self._classes_with_instances = groups.view(3).cast("I")
+        # The postings of variables and of common types are wanted by nearly every query.
+        self.posting = lru_cache(maxsize=2048)(self._posting)
         self.named = lru_cache(maxsize=4096)(self._named)
         self._listed = lru_cache(maxsize=4096)(lambda key: load(self._instances.get(key) or b"[]"))
         self._equalities = {number for name, number in self.spellings("~") if name == "~"}
@@ -65,7 +67,7 @@ class TypeIndex:
         context, arguments, result, is_expanded, hits = self._load(self._rows[number])
         return Row(Scheme(context, arguments, result), is_expanded, hits)
 
-    def posting(self, key: int) -> int:
+    def _posting(self, key: int) -> int:
         """Return a posting list as the bits of an integer."""
         stored = self._postings.get(key)
         if stored is None:

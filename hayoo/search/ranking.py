@@ -45,9 +45,8 @@ class Ranking:
         """All that the words and filters allow."""
         words = self.query.words
         if words is None:
-            found = (
-                tantivy.Query.all_query() if self.scope.is_narrowed else tantivy.Query.empty_query()
-            )
+            is_blank = not self.scope.is_narrowed and self.query.type_text is None
+            found = tantivy.Query.empty_query() if is_blank else tantivy.Query.all_query()
         else:
             found = (
                 self.words.matching(words) if isinstance(words, Word) else self.words.compile(words)

@@ -41,7 +41,6 @@ class _Freedom(NamedTuple):
 class Sieve:
     def __init__(self, types: TypeIndex) -> None:
         self._types = types
-        self._postings: dict[int, int] = {}
         self._slots: dict[tuple[int, int, _Freedom, bool], tuple[Term, int]] = {}
 
     def rows(self, goal: Goal, group: Group, leniency: Leniency, among: int) -> int:
@@ -151,10 +150,7 @@ class Sieve:
         return rows
 
     def _posting(self, slot: int, path: int, symbol: int) -> int:
-        key = typekeys.posting_key(slot, path, symbol)
-        if key not in self._postings:
-            self._postings[key] = self._types.posting(key)
-        return self._postings[key]
+        return self._types.posting(typekeys.posting_key(slot, path, symbol))
 
 
 def _must_differ(one: Any, other: Any, free: frozenset[int]) -> bool:

@@ -1,6 +1,7 @@
 """Whether a signature answers a query, and at what cost."""
 
 from collections.abc import Mapping, Sequence
+from functools import cache
 from math import inf
 from typing import Any, NamedTuple
 
@@ -46,6 +47,7 @@ class Matcher:
     def __init__(self, goal: Goal, solver: Solver, costs: Mapping[str, float]) -> None:
         """`solver` must be for the goal's context."""
         self.goal, self._solver, self._costs = goal, solver, costs
+        self._admits = cache(self._could_admit)
         self._steps = 0
 
     def least_cost(self, arity: int) -> float | None:
@@ -65,6 +67,8 @@ class Matcher:
 
     def match(self, scheme: Scheme, is_expanded: bool, unmentioned: float) -> Match | None:
         """`unmentioned` is the sum of the goal's prices for the types that `scheme` lacks."""
+        if scheme.context and self._is_refuted(scheme):
+            return None
         wanted = self.goal.scheme
         bindings: Bindings = {}
         # A signature that both drops a type of the query's and adds its own is unrelated to it.
@@ -97,6 +101,37 @@ class Matcher:
                 ):
                     best = Match(total, fixed + costs, self.goal, found)
         return best
+
+    def _is_refuted(self, scheme: Scheme) -> bool:
+        """Most generic signatures fail on a class of a whole slot, which needs no unifying."""
+        wanted = self.goal.scheme
+        fills_every_slot = len(scheme.arguments) == len(wanted.arguments)
+        for constraint in scheme.context:
+            if len(constraint) != 2 or len(constraint[1]) != 1 or constraint[0] < 0:
+                continue
+            class_head, (variable,) = constraint
+            if variable >= 0:
+                continue
+            if scheme.result[0] == variable and not self._admits(
+                class_head, len(scheme.result), True
+            ):
+                return True
+            for argument in scheme.arguments if fills_every_slot else ():
+                if argument[0] == variable and not self._admits(class_head, len(argument), False):
+                    return True
+        return False
+
+    def _could_admit(self, class_head: int, length: int, is_result: bool) -> bool:
+        """Say whether the class could hold for the head of some slot of the query."""
+        wanted = self.goal.scheme
+        return any(
+            is_variable(term[0])
+            or (
+                len(term) >= length
+                and self._solver.judge((class_head, resolve(term[: len(term) - length + 1], {})))
+            )
+            for term in ([wanted.result] if is_result else wanted.arguments)
+        )
 
     def _assign(
         self,
