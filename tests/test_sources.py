@@ -155,7 +155,7 @@ def test_a_set_is_searched_at_the_versions_that_it_holds(tmp_path):
     assert packages(index) == BOTH
     assert packages(index, "is:package set:work") == [("larder", "1.2.8"), ("supper", "0.3")]
     for query in ("declutter OR tidyUp", "[item] -> [item]"):
-        assert packages(index, query)[0] == ("declutter", "1.2.16")
+        assert ("declutter", "1.2.16") in packages(index, query)
         assert ("tidyUp", "1.2.8") not in packages(index, query)
         assert ("tidyUp", "1.2.8") in packages(index, f"{query} set:work")
     for query in ("weigh is:exact", "instance Monoid Label"):

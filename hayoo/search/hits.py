@@ -106,7 +106,7 @@ class Hit:
     def __repr__(self) -> str:
         return f"<Hit {self.package} {self.module} {self.declaration}>"
 
-    @property
+    @cached_property
     def declaration(self) -> str:
         """The whole heading, such as `(!) :: Map k a -> k -> a` or `class Eq a => Ord a`."""
         if self._record.declaration:
@@ -119,6 +119,8 @@ class Hit:
     def _name_start(self) -> int:
         """Find the name in the declaration: after its keywords, and after any class context."""
         text = self.declaration
+        if self.signature and self.kind != "pattern" and not self._record.declaration:
+            return int(not text.startswith(self.name))
         start = keywords.end() if (keywords := KEYWORDS.match(text)) else 0
         if not self.signature and self.kind != "instance":
             start = max(start, text.rfind("=>", 0, text.rfind(self.name)))

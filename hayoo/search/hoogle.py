@@ -9,7 +9,7 @@ from hayoo.index import doctext
 from hayoo.search.engine import Snapshot
 from hayoo.search.hits import KEYWORDS, Hit
 
-_HREF = re.compile(r' href="[^"]*"')
+_HREF = re.compile(r'<a href="[^"]*"')
 _BLOCK_END = re.compile(r"</(?:p|li|dt|dd|h\d|tr)>|<br>")
 
 
@@ -44,7 +44,7 @@ def row(hit: Hit, item_is_html: bool, docs_is_html: bool) -> dict[str, Any]:
 
 def light_html(doc: str) -> str:
     """Links are relative to the page, so they would be dead in a client."""
-    return doc and _HREF.sub("", doc) + "\n"
+    return doc and (_HREF.sub("<a", doc) if "<a " in doc else doc) + "\n"
 
 
 def plain_docs(doc: str) -> str:

@@ -105,7 +105,7 @@ class TextIndex:
 
     def best(self, query: Query, wanted: int, weight: str = fields.WEIGHT) -> list[Scored]:
         found = self.searcher.search(query, wanted, count=False, weight_by_field=weight)
-        return [Scored(*hit) for hit in found.hits]
+        return list(map(Scored._make, found.hits))
 
     def numbers(self, addresses: list[DocAddress]) -> list[int]:
         tickets: Any = addresses and self.searcher.fast_field_values(fields.TICKET, addresses)

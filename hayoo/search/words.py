@@ -135,7 +135,7 @@ class WordMatcher:
         other_case = rates["other_case_typed_lower" if text.islower() else "other_case"]
         whole = index.whole(context, terms)
         cased = index.term(fields.SCOPE, scopes.term(scopes.CASED_NAME, text))
-        yield Clause(weight * rates["exact_name"], "exact name", within(whole, cased))
+        yield Clause(weight * rates["exact_name"], "exact name", cased)
         if word.mode != "cased":
             if self._is_exact:
                 whole = within(whole, self._cased_start(text[0]))
@@ -146,7 +146,9 @@ class WordMatcher:
         start = self._cased_start(
             text if word.mode == "cased" else text[: scopes.CASED_START_LENGTH]
         )
-        yield Clause(weight * rates["prefix"], "start of name", within(prefix, start))
+        if len(text) > scopes.CASED_START_LENGTH and word.mode != "cased":
+            start = within(prefix, start)
+        yield Clause(weight * rates["prefix"], "start of name", start)
         if word.mode != "cased":
             yield Clause(weight * rates["prefix"] * other_case, "start of name", prefix)
         elif re.fullmatch(r"[\w']+", text):

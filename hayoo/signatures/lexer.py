@@ -40,4 +40,5 @@ def is_operator(name: str) -> bool:
 
 def prefix_form(name: str) -> str:
     """Return a name as it is written in a signature or an import list."""
-    return f"({name})" if is_operator(name) or name[:1] == "," else name
+    is_symbolic = not name[:1].isalpha() and (is_operator(name) or name[:1] == ",")
+    return f"({name})" if is_symbolic else name
