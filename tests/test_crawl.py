@@ -115,6 +115,9 @@ FAULTS = {
     "long pause": status(503, Retry_After=86400),
     "401": status(401),
     "login": status(302, Location="/login"),
+    "maintenance": status(302, Location="/docs/maintenance.html"),
+    "empty": status(200),
+    "absurd pause": status(503, Retry_After="Fri, 31 Dec 99999999999999999999 23:59:59 GMT"),
 }
 
 
@@ -371,3 +374,11 @@ def test_a_site_shaped_like_hackage(site, crawl, tmp_path, start):
     assert not [
         path for path in site.paths() if "1.2.8" in path or "base" in path or "upload" in path
     ]
+    site.pages["/package/larder"] = links("/package/larder-1.3/docs/Larder.html")
+    site.otherwise, site.pages["/robots.txt"] = status(503), status(404)
+    assert not crawl(start, retries=0).changed
+
+
+def test_an_ordinary_site_that_lives_under_packages(site, crawl):
+    site.pages = sample_pages("/packages/")
+    assert crawl("/packages/").counts["packages"] == 2

@@ -1,3 +1,4 @@
+import gzip
 import io
 import json
 import os
@@ -5,10 +6,11 @@ import shutil
 import subprocess
 import tarfile
 import zipfile
+from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
-from support import BIN, SAMPLE, copy_sample, replace_in_pages, run
+from support import BIN, SAMPLE, copy_sample, names, replace_in_pages, run
 from warcio.statusandheaders import StatusAndHeaders
 from warcio.warcwriter import WARCWriter
 from website import sample_pages, website
@@ -91,6 +93,11 @@ def test_a_warc_file(tmp_path):
                 writer.create_warc_record(url, "response", io.BytesIO(page), http_headers=headers)
             )
     hayoo.build(tmp_path / "site.warc.gz", tmp_path / "index")
+    whole = (tmp_path / "site.warc.gz").read_bytes()
+    for name, content in (("cut.warc.gz", whole), ("cut.warc", gzip.decompress(whole))):
+        (tmp_path / name).write_bytes(content[: len(content) // 2])
+        with pytest.raises(hayoo.HayooError, match="damaged"):
+            hayoo.build(tmp_path / name, tmp_path / "index")
     assert packages(tmp_path / "index") == BOTH
     assert (
         hayoo.open(tmp_path / "index").search("cook")[0].url
@@ -256,3 +263,33 @@ def test_a_large_sitemap_is_split():
     files = sitemaps(urls, "map.xml", "https://example.org")
     assert locations(files["map.xml"]) == [f"https://example.org/map-{n}.xml" for n in (1, 2)]
     assert locations(files["map-1.xml"]) + locations(files["map-2.xml"]) == urls
+
+
+def test_a_bad_new_archive_leaves_the_unpacked_pages(tmp_path):
+    archive = Path(shutil.make_archive(tmp_path / "site", "tar", SAMPLE))
+    hayoo.build(archive, tmp_path / "index")
+    pages = sorted((tmp_path / "index/sources").rglob("*.html"))
+    with tarfile.open(archive) as tar:
+        cut_short = archive.read_bytes()[: tar.getmembers()[-3].offset + 100]
+    write_archive(archive, "README", b"Moved.")
+    for content in (archive.read_bytes(), cut_short):
+        archive.write_bytes(content)
+        assert not hayoo.build([], tmp_path / "index").changed
+        assert sorted((tmp_path / "index/sources").rglob("*.html")) == pages != []
+
+
+def test_two_sets_keep_their_own_builds_of_one_version(tmp_path):
+    edited = copy_sample(tmp_path / "edited", "supper")
+    replace_in_pages(edited, "shoppingList", "errands")
+    run("index", SAMPLE / "supper", "--name", "released")
+    run("index", edited, "--name", "work")
+    index = hayoo.open(os.environ["HAYOO_INDEX"])
+    for scope, name in (("", "errands"), ("set:work", "errands"), ("set:released", "shoppingList")):
+        assert names(index.search(f"name:errands OR name:shopping {scope}")) == [name]
+
+
+@pytest.mark.parametrize("arguments", [[""], ["--delay", "0"], ["ftp://example.org/docs"]])
+def test_arguments_that_name_no_source(arguments):
+    run("index", SAMPLE)
+    failed = run("index", *arguments)
+    assert (failed.returncode, "Traceback" in failed.stderr) == (1, False)

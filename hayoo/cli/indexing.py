@@ -8,7 +8,6 @@ from typing import Any
 from tqdm import tqdm
 
 from hayoo.cli.searching import printable
-from hayoo.errors import HayooError
 from hayoo.index import build
 from hayoo.index.state import Summary
 from hayoo.index.workers import Progress
@@ -49,8 +48,6 @@ def source_rules(options: Namespace) -> dict[str, Any]:
 
 def index(options: Namespace) -> None:
     sources, rules = options.sources + [INSTALLED] * options.installed, source_rules(options)
-    if "name" in rules and not sources:
-        raise HayooError("--name needs the source that it names.")
     if sources == [INSTALLED]:
         rules.setdefault("name", "installed")
     with closing(_Bar()) as bar:

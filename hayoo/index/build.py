@@ -25,7 +25,7 @@ from hayoo.yamlfile import convert
 
 class Request(NamedTuple):
     sources: list[str]
-    # Keys of `Source`, for these sources or else for all.
+    # Keys of `Source`, for these sources.
     rules: Mapping[str, Any] = {}
     config: str | None = None
     jobs: int | None = None
@@ -82,7 +82,7 @@ class _Build:
             try:
                 removed = spares[location].removed if location in spares else []
                 states.append(self.inventory.scan(source, removed))
-            except SourceError as error:
+            except (SourceError, OSError) as error:
                 if location not in spares:
                     raise
                 states.append(kept_despite(self.inventory.carry_over(spares[location]), str(error)))
@@ -98,6 +98,10 @@ class _Build:
     def wanted_sources(self) -> dict[str, Source]:
         """A source keeps its rules. A configuration file, and then the flags, change them."""
         request = self.request
+        if request.rules and not request.sources:
+            raise SourceError(
+                "A source remembers its flags, so name the source that these are for."
+            )
         known = {state.source.location: state.source for state in self.previous.sources}
         known |= {source.location: source for source in self.config.sources if request.config}
         names = {source.name: at for at, source in known.items() if source.name}
@@ -120,9 +124,7 @@ class _Build:
             p.name for s in states for f in s.folders for p in f.packages if p.name not in s.removed
         }
         if found := find_source(self.previous, word):
-            dropped = [
-                s for s in states if s is found or s.source.name == found.source.name == word
-            ]
+            dropped = [s for s in states if s is found or s.source.name.lower() == word.lower()]
         elif word in packages:
             for state in states:
                 state.removed = [*state.removed, word]

@@ -62,6 +62,8 @@ class PackageHeader(msgspec.Struct, frozen=True):
     version: str
     language: str
     files: list[str]
+    # Of its definitions. It tells two builds of one version apart.
+    checksum: str = ""
 
 
 class Skip(msgspec.Struct, array_like=True, frozen=True):
@@ -115,8 +117,16 @@ def extract_folder(folder: Folder, chains: Sequence[Chain], target: Path) -> Par
         listed = _instances_by_page({file: extracts[file] for file in header.files})
         for file in header.files:
             pages[file] = _page_part(file, extracts[file], header, listed.get(file, []))
+    headers = [
+        msgspec.structs.replace(h, checksum=_checksum([pages[f] for f in h.files])) for h in headers
+    ]
     write_part(target, Part(headers, skipped, pages))
     return PartSummary(headers, skipped)
+
+
+def _checksum(pages: list[PagePart]) -> str:
+    pairs = (pair for page in pages for pair in zip(page.entries, page.facts, strict=True))
+    return digest([(entry.name, facts.signature, facts.doc) for entry, facts in pairs])
 
 
 def _extract_page(folder: Folder, page: Page, chains: Sequence[Chain]) -> Extract:

@@ -6,6 +6,7 @@ import tarfile
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from functools import partial
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
@@ -31,8 +32,14 @@ def unpack(archive: Path, workspace: Path, listing: Listing) -> Path:
     # Pages that name no package take the archive's name.
     target = workspace / "files" / (archive.name[: -len(suffix)].strip(".") or "docs")
     try:
-        _check(archive)
-        kept = set()
+        wanted = {target / name for name in _checked_names(archive)}
+        # From the deepest up, so that a folder is empty by the time that it is reached.
+        for path in sorted(target.rglob("*"), reverse=True):
+            if path.is_dir():
+                with suppress(OSError):
+                    path.rmdir()
+            elif path not in wanted:
+                path.unlink()
         for member in _members(archive):
             if member.read is None:
                 listing.skip("link in an archive", member.name)
@@ -40,33 +47,33 @@ def unpack(archive: Path, workspace: Path, listing: Listing) -> Path:
                 listing.skip("oversized page", member.name)
             elif member.name.lower().endswith((*PAGE_SUFFIXES, *ASSET_SUFFIXES, ".cabal")):
                 path, content = target / member.name, member.read()
-                kept.add(path)
                 if not path.is_file() or path.read_bytes() != content:
                     path.parent.mkdir(parents=True, exist_ok=True)
                     path.write_bytes(content)
     except _DAMAGE as error:
         raise SourceError(f"{archive} is damaged, encrypted or no archive: {error}") from error
-    target.mkdir(parents=True, exist_ok=True)
-    for path in target.rglob("*"):
-        if path.is_file() and path not in kept:
-            path.unlink()
     return target
 
 
-def _check(archive: Path) -> None:
-    """Refuse the whole archive before any of it is written."""
+def _checked_names(archive: Path) -> list[str]:
+    """Refuse a bad archive whole, before the unpacked copy is touched."""
     allowed = limits.unpacked_bytes(archive.stat().st_size)
-    total = 0
+    total, names = 0, []
     for count, member in enumerate(_members(archive), 1):
         path = PurePosixPath(member.name)
         if path.is_absolute() or ".." in path.parts:
             raise SourceError(f"{archive} is refused: {member.name!r} leads outside it.")
         total += member.size
+        if member.read and member.size <= limits.PAGE_BYTES:
+            names.append(member.name)
         if total > allowed or count > limits.ARCHIVE_FILES:
             raise SourceError(
                 f"{archive} is refused: it unpacks to over {allowed >> 20} MB or "
                 f"{limits.ARCHIVE_FILES} files. If you trust it, unpack it and index the folder."
             )
+    if not any(name.lower().endswith(PAGE_SUFFIXES) for name in names):
+        raise SourceError(f"Nothing recognisable in {archive}: it holds no HTML page.")
+    return names
 
 
 def _members(archive: Path) -> Iterator[_Member]:
@@ -90,3 +97,7 @@ def _members(archive: Path) -> Iterator[_Member]:
             if not entry.isdir():
                 file = tar.extractfile(entry) if entry.isfile() else None
                 yield _Member(entry.name, entry.size, file.read if file else None)
+        # tarfile takes a header that is cut short for the end of the archive.
+        tar.fileobj.seek(tar.offset)
+        if tar.fileobj.read(tarfile.BLOCKSIZE) != bytes(tarfile.BLOCKSIZE):
+            raise EOFError("it is cut short")

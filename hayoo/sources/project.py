@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import subprocess
 from pathlib import Path
 
@@ -33,7 +34,10 @@ def project_docs(folder: Path, listing: Listing) -> list[Path]:
     try:
         content = json.loads(plan.read_bytes())
         compiler = content["compiler-id"]
-        units = [(u["id"], u["type"], u.get("style")) for u in content["install-plan"]]
+        # It becomes part of a program's name, and must not lead to a file of the project's.
+        if not re.fullmatch(r"ghc[\w.+-]*", compiler):
+            raise ValueError(compiler)
+        units = [(str(u["id"]), u["type"], u.get("style")) for u in content["install-plan"]]
     except (ValueError, KeyError, TypeError) as error:
         raise SourceError(f"{plan} is no build plan of Cabal's. {HOW_TO_BUILD}") from error
     with_compiler = (
@@ -76,9 +80,6 @@ def _stores() -> list[Path]:
 
 def _registered(program: str) -> dict[str, list[Path]] | None:
     """Return the doc folders of each unit in the package databases."""
-    # The name comes from a project's file, and must not become a path into that project.
-    if "/" in program:
-        return None
     command = [program, "field", "*", "id,haddock-html", "--expand-pkgroot"]
     try:
         output = subprocess.run(command, capture_output=True, text=True, check=True).stdout

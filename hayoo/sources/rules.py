@@ -59,6 +59,8 @@ def is_url(location: str) -> bool:
 
 def canonical(location: str, relative_to: str = "") -> str:
     """Return the spelling that an index knows a source by."""
+    if not location.strip():
+        raise SourceError("A source's name is empty. Use . for this folder.")
     if is_url(location.strip()) or location == INSTALLED:
         return location.strip()
     if re.match(r"[a-z][a-z+]+://", location):

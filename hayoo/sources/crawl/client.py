@@ -179,7 +179,7 @@ class Client:
 def _retry_after(value: str) -> float:
     if value.strip().isdecimal():
         return float(value)
-    with suppress(ValueError):
+    with suppress(ValueError, OverflowError):
         return parsedate_to_datetime(value).timestamp() - time.time()
     return 0
 

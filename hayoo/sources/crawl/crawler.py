@@ -22,6 +22,7 @@ from hayoo.sources.fetched import Bodies, Fetched, list_fetched
 from hayoo.sources.pages import Listing, Surroundings
 from hayoo.sources.rules import Source
 
+_UNAVAILABLE = "unavailable"
 _MOST_REDIRECTS = 10
 # Calendars and sortable tables vary a query string without end.
 _MOST_QUERY_STRINGS = 100
@@ -76,7 +77,7 @@ class _Crawler:
             done = [task.url for task, _ in self.frontier.done()]
             room = self.source.max_pages - len(done)
             variants = Counter(url.partition("?")[0] for url in done)
-            while level := self.frontier.next_level():
+            while level := self.frontier.next_level() or self.stranded():
                 tasks = []
                 for task in level:
                     address = task.url.partition("?")[0]
@@ -93,6 +94,15 @@ class _Crawler:
                 await asyncio.gather(
                     *(self.work(queue) for _ in range(self.source.per_host + _SPARE_WORKERS))
                 )
+
+    def stranded(self) -> list[Task]:
+        """A new page that failed may hide the way to known ones, so ask for those directly."""
+        if any(
+            stored.problem.startswith(f"{_UNAVAILABLE} (") for _, stored in self.frontier.done()
+        ):
+            earlier = self.frontier.unreached()
+            self.frontier.add(task for task in earlier if not self.objection(task.url))
+        return self.frontier.next_level()
 
     async def seed(self) -> None:
         try:
@@ -111,9 +121,7 @@ class _Crawler:
             try:
                 stored = await self.visit(task, earlier)
             except UnavailableError as error:
-                kept = (
-                    "unavailable, so the earlier copy is kept" if earlier.digest else "unavailable"
-                )
+                kept = _UNAVAILABLE + ", so the earlier copy is kept" * bool(earlier.digest)
                 stored = earlier._replace(problem=f"{kept} ({error})")
             found = [
                 t
@@ -146,14 +154,16 @@ class _Crawler:
             target = urls.normalise(reply.headers.get("Location", ""), url)
             if target is None or target == url or task.redirects >= _MOST_REDIRECTS:
                 return Stored(problem="redirect that leads nowhere")
-            # A private host sends a visitor whose credentials have lapsed to its login page.
-            if earlier.digest and self.objection(target) == urls.OUTSIDE:
-                raise UnavailableError("it redirects outside the scope")
+            # Login and maintenance pages are reached by a temporary redirect.
+            if earlier.digest and (reply.status not in (301, 308) or self.objection(target)):
+                raise UnavailableError(f"HTTP {reply.status}")
             return Stored(links=target, is_redirect=True)
         if reply.status in (404, 410):
             return Stored(problem="page that is gone")
         if reply.status != 200:
             raise UnavailableError(f"HTTP {reply.status}")
+        if reply.body is not None and not reply.body.strip():
+            raise UnavailableError("an empty reply")
         if reply.body is None or reply.is_cut_short:
             return Stored(problem="oversized page" if reply.is_cut_short else urls.NO_PAGE)
         return await asyncio.to_thread(self.keep, url, reply.body, reply)

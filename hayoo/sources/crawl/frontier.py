@@ -122,6 +122,10 @@ class Frontier:
         )
         return ((Task(*row[:3]), Stored(*row[3:])) for row in rows)
 
+    def unreached(self) -> list[Task]:
+        query = "SELECT url, depth FROM pages WHERE round < ? AND digest != ''"
+        return [Task(*row) for row in self._database.execute(query, (self._round,))]
+
     def earlier_seeds(self) -> list[str]:
         rows = self._database.execute("SELECT url FROM pages WHERE depth = 0 AND redirects = 0")
         return [url for (url,) in rows]

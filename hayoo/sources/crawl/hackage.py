@@ -33,7 +33,12 @@ class Hackage:
                 key=lambda p: version_key(p[2]) or (10**9,),
             )
             newest = {name: link for link, name, _, _ in pages}
-            return [*newest.values()] or [f"{self.root}packages/names"]
+            below = f"{self.root}packages/"
+            # Without such links, it may be an ordinary site that happens to live there.
+            return [*newest.values()] or [
+                f"{below}names",
+                *(u for u in links if u.startswith(below)),
+            ]
         if (here[2] or "").startswith("/docs"):
             return [
                 link for link in links if link.startswith(f"{self.root}package/{here[1]}/docs/")
