@@ -74,11 +74,12 @@ def latency(urls: Sequence[str], files: Sequence[Path]) -> None:
     servers = [Server(url) for url in urls]
     for server, query in product(servers, ("start", "Start -> Up", "start up")):
         server.ask(query, 20)
-    for name, queries in classes.items():
+    # The floor: hayoo is asked for no hits, and Hoogle works as usual in between.
+    for name, queries in (*classes.items(), ("no hits", classes["prefixes"])):
         times: list[list[float]] = [[] for _ in servers]
         for query, (server, taken) in product(queries, zip(servers, times, strict=True)):
             started = time.perf_counter()
-            server.ask(query, 20)
+            server.ask(query, 0 if name == "no hits" and server is servers[0] else 20)
             taken.append(1000 * (time.perf_counter() - started))
         columns = (f"mean {fmean(taken):7.2f} max {max(taken):7.2f} ms" for taken in times)
         ratio = f"ratio {fmean(times[0]) / fmean(times[1]):.2f}" if len(times) > 1 else ""

@@ -184,7 +184,9 @@ class TypeQuery:
                 subjects=[*goal.subjects, result],
                 most_extra_arguments=0,
                 may_specialise=False,
-                prices=self._prices(scheme),
+                prices=[
+                    (h, paid if cost == "wrapped" else inf) for h, paid in self._prices(scheme)
+                ],
             )
 
         if result[0] == WILDCARD:

@@ -77,7 +77,9 @@ class TypeSearch:
             for group in (group for group in self._types.groups if least <= group.arity <= most):
                 is_allowed = self._masks is None or group.arity in self._masks
                 if is_allowed and self._instances == (group.arity == INSTANCE_GROUP):
-                    self._queue_bucket(_Bucket(matcher, group, Leniency.SAME))
+                    # A loose reading fits few rows, so one pass of the sieve will do.
+                    first = Leniency.SAME if goal.may_specialise else Leniency.GENERAL
+                    self._queue_bucket(_Bucket(matcher, group, first))
         while self._heap and not self._is_beaten(self._heap[0][0]):
             _, _, work, row = heappop(self._heap)
             if isinstance(work, _Bucket):
@@ -99,6 +101,7 @@ class TypeSearch:
     def _least_cost(self, bucket: _Bucket) -> float | None:
         cost = bucket.matcher.least_cost(0 if self._instances else bucket.group.arity)
         general, specific = self._costs["general"], self._costs["specific"]
+        general *= bucket.matcher.goal.may_specialise
         steps = (0, min(general, specific), specific, 2 * specific)
         return None if cost is None else cost + steps[bucket.leniency]
 
