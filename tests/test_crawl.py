@@ -162,6 +162,22 @@ def test_a_retry_waits_as_long_as_it_is_told(site, crawl, tmp_path):
     assert search(tmp_path, "unpack")
 
 
+def test_a_host_that_refuses_concurrent_requests_loses_no_page(site, crawl, tmp_path, sample_index):
+    pages, busy = site.pages, threading.Lock()
+
+    def one_at_a_time(handler):
+        if busy.acquire(blocking=False):
+            time.sleep(0.05)
+            busy.release()
+            handler.reply(200, pages[handler.path])
+        else:
+            handler.reply(503, b"", Retry_After=1)
+
+    site.pages, site.otherwise = {"/robots.txt": status(404)}, one_at_a_time
+    crawl()
+    assert entries(tmp_path / "index") == entries(sample_index)
+
+
 def test_a_compression_bomb_is_cut_short(site, crawl, monkeypatch):
     bomb = gzip.compress(bytes(200 << 20), compresslevel=1)
     site.pages[LABEL] = lambda handler: handler.reply(200, bomb, Content_Encoding="gzip")

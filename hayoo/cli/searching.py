@@ -34,7 +34,7 @@ def search(options: Namespace) -> None:
     if not results.total:
         print("No hits.", file=sys.stderr)
     elif results.total > len(results):
-        total = results.total if results.total_is_exact else "more"
+        total = f"{'' if results.total_is_exact else 'at least '}{results.total:,}"
         print(f"{len(results)} of {total} hits. --count shows more.", file=sys.stderr)
 
 

@@ -6,8 +6,8 @@ import netrc
 import os
 import re
 import time
-from collections.abc import Callable, Mapping
-from contextlib import suppress
+from collections.abc import AsyncIterator, Callable, Mapping
+from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from email.utils import parsedate_to_datetime
 from typing import NamedTuple
 from urllib.request import getproxies, proxy_bypass
@@ -30,6 +30,8 @@ _LONGEST_PAUSE_SECONDS = 300
 _FAILURES_IN_A_ROW = 8
 # A whole reply may take this many times as long as one silence.
 _TIMEOUTS_PER_REPLY = 10
+# After a host says that it is overloaded, as lighttpd does for two listings at once.
+_CAUTIOUS_REQUESTS = 1000
 _ROBOTS_BYTES = 512 << 10
 _ROBOTS_REDIRECTS = 5
 
@@ -51,6 +53,9 @@ class _Host:
     def __init__(self, source: Source) -> None:
         self.slots = asyncio.Semaphore(source.per_host)
         self.delay = DEFAULT_DELAY_SECONDS if source.delay is None else source.delay
+        self.single_file = asyncio.Lock()
+        # How many more requests must go one at a time.
+        self.caution = 0
         self.next_turn = 0.0
         self.failures = 0
         self.given_up = ""
@@ -110,6 +115,23 @@ class Client:
         else:
             host.next_turn = max(host.next_turn, time.monotonic() + seconds)
 
+    @asynccontextmanager
+    async def _turn(self, host: _Host) -> AsyncIterator[None]:
+        async with host.slots, AsyncExitStack() as held:
+            await self._wait(host)
+            if host.caution:
+                host.caution -= 1
+                await held.enter_async_context(host.single_file)
+                await self._wait(host)
+            self._pause(host, host.delay)
+            yield
+
+    async def _wait(self, host: _Host) -> None:
+        while not host.given_up and (wait := host.next_turn - time.monotonic()) > 0:
+            await asyncio.sleep(wait)
+        if host.given_up:
+            raise UnavailableError(host.given_up)
+
     async def fetch(
         self,
         url: str,
@@ -122,12 +144,7 @@ class Client:
             headers = {**headers, "Authorization": self._authorization}
         problem = ""
         for attempt in range(self._source.retries + 1):
-            async with host.slots:
-                while not host.given_up and (wait := host.next_turn - time.monotonic()) > 0:
-                    await asyncio.sleep(wait)
-                if host.given_up:
-                    raise UnavailableError(host.given_up)
-                self._pause(host, host.delay)
+            async with self._turn(host):
                 try:
                     reply = await self._request(
                         url, headers, is_wanted, most_bytes or limits.PAGE_BYTES
@@ -141,7 +158,7 @@ class Client:
                     if reply.status < 500 and reply.status not in (408, 429):
                         host.failures = 0
                         return reply
-                    problem = f"HTTP {reply.status}"
+                    problem, host.caution = f"HTTP {reply.status}", _CAUTIOUS_REQUESTS
                     self._pause(host, _retry_after(reply.headers.get("Retry-After", "")))
                 if attempt < self._source.retries:
                     self._pause(host, _FIRST_BACKOFF_SECONDS * 2**attempt)
