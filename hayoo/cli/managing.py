@@ -19,6 +19,7 @@ from hayoo.index.inventory import workspace
 from hayoo.index.state import State, read_state
 from hayoo.index.store import current_generation, damaged, read_json
 from hayoo.naming import age
+from hayoo.sources.crawl.urls import origin
 from hayoo.sources.listing import list_source
 from hayoo.sources.pages import Surroundings
 from hayoo.sources.rules import Source, canonical, is_url
@@ -36,12 +37,7 @@ def _state(index: str) -> tuple[State, int]:
 
 def status(options: Namespace) -> None:
     state, built = _state(options.index)
-    packages = [
-        sorted(
-            {(p.name, p.version) for f in s.folders for p in f.packages if p.name not in s.removed}
-        )
-        for s in state.sources
-    ]
+    packages = [sorted({(p.name, p.version) for p in s.held()}) for s in state.sources]
     if options.json:
         sources = [
             {
@@ -84,7 +80,7 @@ def sitemap(options: Namespace) -> None:
     if not urls or not is_url(urls[0]):
         raise HayooError(f"{source.location} has no pages with https:// or http:// URLs.")
     target = Path(options.output or "sitemap.xml")
-    published_at = source.base_url or "/".join(urls[0].split("/")[:3])
+    published_at = source.base_url or origin(urls[0])
     files = sitemaps(urls, target.name, published_at)
     for reason, count in (+listing.skipped).items():
         print(f"Skipped {count:,}: {reason}", file=sys.stderr)

@@ -120,17 +120,13 @@ class _Build:
     def remove(self) -> Summary:
         (word,) = self.request.sources
         states = self.previous.sources
-        packages = {
-            p.name for s in states for f in s.folders for p in f.packages if p.name not in s.removed
-        }
+        packages = {package.name for state in states for package in state.held()}
         if found := find_source(self.previous, word):
             dropped = [s for s in states if s is found or s.source.name.lower() == word.lower()]
         elif word in packages:
             for state in states:
                 state.removed = [*state.removed, word]
-            dropped = [
-                s for s in states if all(p.name in s.removed for f in s.folders for p in f.packages)
-            ]
+            dropped = [state for state in states if not state.held()]
         else:
             fix = suggest(word, [*(s.source.label for s in states), *packages])[:300]
             raise SourceError(f"No source or package is called '{word}'. {fix}")

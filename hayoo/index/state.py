@@ -31,6 +31,9 @@ class SourceState(msgspec.Struct):
     # From `.cabal` files, by package name.
     metadata: dict[str, dict[str, str]] = {}
 
+    def held(self) -> list[PackageHeader]:
+        return [p for folder in self.folders for p in folder.packages if p.name not in self.removed]
+
 
 class Summary(msgspec.Struct):
     """The outcome of a build."""

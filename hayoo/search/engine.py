@@ -79,7 +79,7 @@ class Snapshot:
     def search(
         self, text: str, offset: int = 0, limit: int = 20, docs_root: str | None = None
     ) -> Results:
-        _check_window(offset, limit)
+        check_window(offset, limit)
         return self.answer(text, offset, limit, docs_root)[0]
 
     def answer(
@@ -159,11 +159,11 @@ class Snapshot:
                     yield Hit(generation, ranked, shown, place, locator)._as_entry()
 
 
-def _check_window(offset: int, limit: int) -> None:
+def check_window(offset: int, limit: int, position: int = 0) -> None:
     if offset < 0 or not 0 <= limit <= limits.HITS_PER_PAGE:
         raise QueryError(f"Ask for 0 to {limits.HITS_PER_PAGE} hits, from an offset of 0 or more.")
     if offset + limit > limits.RESULT_WINDOW:
-        raise QueryError(f"Paging stops at hit {limits.RESULT_WINDOW}. Narrow the query.")
+        raise QueryError(f"Paging stops at hit {limits.RESULT_WINDOW}. Narrow the query.", position)
 
 
 def _replace_names(text: str, fixes: dict[str, str]) -> str | None:

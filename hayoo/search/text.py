@@ -20,7 +20,6 @@ class Context:
         self.name: str = settings["name"]
         self.weight: float = settings["weight"]
         self.is_prose: bool = settings["scoring"] == "bm25"
-        self.has_preview: bool = settings["preview"]
         self.short_prefixes: int = settings["short_prefixes"]
         self.substring_weight: float = settings["substring_weight"]
         self.field = fields.terms_field(self.name)

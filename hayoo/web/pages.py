@@ -12,7 +12,7 @@ from hayoo import limits
 from hayoo.errors import QueryError
 from hayoo.naming import age
 from hayoo.search import advice
-from hayoo.search.engine import Snapshot
+from hayoo.search.engine import Snapshot, check_window
 from hayoo.search.facets import active_filters, cloud, facets
 from hayoo.search.words import leaves
 from hayoo.web import rendering
@@ -58,10 +58,7 @@ def _render(template: str) -> tuple[str, int]:
 def _answer(snapshot: Snapshot, text: str) -> dict[str, Any]:
     offset = whole_number("offset", request.args.get("offset", ""), 0)
     end = offset + _PAGE_HITS
-    if end > limits.RESULT_WINDOW:
-        raise QueryError(
-            f"Paging stops at hit {limits.RESULT_WINDOW}. Narrow the query.", len(text)
-        )
+    check_window(offset, _PAGE_HITS, len(text))
     found, ranking = snapshot.answer(
         text, offset, max(_PAGE_HITS, _SURVEYED_HITS - offset), docs_root()
     )

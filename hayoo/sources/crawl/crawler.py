@@ -195,12 +195,7 @@ class _Crawler:
     def follow(self, task: Task, stored: Stored) -> Iterator[tuple[Task, str | None]]:
         """Yield each link, with any reason not to follow it."""
         found = stored.links.split()
-        if (
-            self.hackage
-            and stored.digest
-            and not stored.is_redirect
-            and not task.url.endswith(".cabal")
-        ):
+        if self.hackage and stored.digest and not task.url.endswith(".cabal"):
             found = self.hackage.choose(task.url, found)
         from_sitemap = self.is_sitemap(task.url)
         for url in found:
