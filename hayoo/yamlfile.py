@@ -7,21 +7,12 @@ from typing import Any, TypeVar
 
 import msgspec
 import yaml
-from lxml import etree
 from msgspec import inspect
 
 from hayoo import limits
 from hayoo.errors import ConfigError, suggest
 
 Record = TypeVar("Record")
-# With the node tests and operators that a bracket may follow.
-_XPATH_FUNCTIONS = {
-    *("last", "position", "count", "id", "local-name", "namespace-uri", "name", "string", "concat"),
-    *("starts-with", "contains", "substring-before", "substring-after", "substring", "translate"),
-    *("string-length", "normalize-space", "boolean", "not", "true", "false", "lang", "number"),
-    *("sum", "floor", "ceiling", "round", "text", "node", "comment", "processing-instruction"),
-    *("and", "or", "div", "mod", "-"),
-}
 
 
 class Settings(msgspec.Struct, forbid_unknown_fields=True, frozen=True):
@@ -98,25 +89,6 @@ def _choices(info: inspect.Type, path: list[str]) -> Iterator[str]:
                     yield field.encode_name
                 elif field.encode_name == path[0]:
                     yield from _choices(field.type, path[1:])
-
-
-def check_xpath(*expressions: str | None, nodes: bool = False) -> None:
-    """Raise ValueError for an expression that lxml cannot run, or that should select nodes."""
-    for expression in (expression for expression in expressions if expression is not None):
-        try:
-            result = etree.Element("probe").xpath(expression)
-            # A predicate runs only on what its step selects, so try its functions by themselves.
-            for name in re.findall(
-                r"([\w:.-]+)\s*\(", re.sub(r"\"[^\"]*\"|'[^']*'", "", expression)
-            ):
-                if name.rpartition("::")[2] not in _XPATH_FUNCTIONS:
-                    raise etree.XPathEvalError(f"it has no function {name}")
-        except etree.XPathError as error:
-            raise ValueError(
-                f"'{expression}' is not XPath 1.0 ({error}). Check its brackets and quotes."
-            ) from error
-        if nodes and not isinstance(result, list):
-            raise ValueError(f"'{expression}' gives a value. Make it select elements.")
 
 
 def check_pattern(*patterns: str | None) -> None:

@@ -1,6 +1,7 @@
 # Haddock 0.6 to 2.7, where an entry is a run of table rows with nothing around it.
 name: haddock-table
 language: haskell
+always_utf8: true
 # Its anchors nest, and some hold a raw '>'.
 parser: html5lib
 recognise: body/table[@class='vanilla']/tr/td[@class='topbar']

@@ -21,12 +21,14 @@ def inspect(options: Namespace) -> None:
         content = read_page(path.parent, Page(path.name, path.stat().st_size, ""))
         chain = recognise(content, config.chains)
         print(f"Chain: {chain.name}")
-        extract = chain.extract(content, _show_tree)
+        extract = chain.extract(content, _show_tree, str(path.resolve()))
     except PageError as error:
         raise HayooError(f"{path}: {error}.") from error
     print(f"\n== {len(extract.entries)} entries, {len(extract.instances)} instances")
-    for entry in extract.entries:
-        filled = {key: value for key, value in msgspec.structs.asdict(entry).items() if value}
+    print(f"Package: {extract.package} {extract.version}. Folders below the root: {extract.root}")
+    for entry, (language, module) in zip(extract.entries, extract.homes, strict=True):
+        parts = {"language": language, "module": module, **msgspec.structs.asdict(entry)}
+        filled = {key: value for key, value in parts.items() if value}
         print(printable(msgspec.json.encode(filled).decode()))
 
 

@@ -2,11 +2,11 @@
 
 import re
 from collections.abc import Callable, Iterable, Sequence
-from fnmatch import translate
 from typing import Annotated, Any, Literal
 
 import msgspec
 from lxml import etree
+from w3lib.encoding import html_to_unicode
 
 from hayoo.errors import PageError
 from hayoo.extract import steps
@@ -14,8 +14,11 @@ from hayoo.extract.entries import Extract, read_entry, read_instance
 from hayoo.extract.haddock.rows import JoinSignature
 from hayoo.extract.haddock.split import SplitHaddock
 from hayoo.extract.haddock.tex import PlainMath
-from hayoo.extract.trees import Element, evaluate, plain_text, xpath
-from hayoo.yamlfile import Settings, check_xpath
+from hayoo.extract.sections import Sections
+from hayoo.extract.split import Split
+from hayoo.extract.trees import Element, evaluate, plain_text, remove, select
+from hayoo.xpath import check_xpath, xpath
+from hayoo.yamlfile import Settings
 
 AnyStep = (
     steps.Page
@@ -25,14 +28,18 @@ AnyStep = (
     | steps.Lift
     | steps.Flatten
     | steps.Group
+    | Split
+    | Sections
     | JoinSignature
     | PlainMath
     | SplitHaddock
 )
 Observer = Callable[[str, Element], None]
 
-# Recognisers see only this much, so that a page is parsed whole just once.
+PROSE = "prose"
+# Recognisers see only the head and this much more, so that a page is parsed whole just once.
 _OPENING_BYTES = 8192
+_HEAD_BYTES = 256 * 1024
 _CONTROLS = bytes({*range(32)} - {*b"\t\n\r"})
 
 
@@ -63,22 +70,40 @@ class Chain(Settings, frozen=True):
     recognise: str
     steps: Annotated[list[AnyStep], msgspec.Meta(min_length=1)]
     parser: Literal["lxml", "html5lib"] = "lxml"
+    # Without it, a page is read in the encoding that it declares.
+    always_utf8: bool = False
     # Paths that are never read.
     skip: list[str] = []
     cut: list[Cut] = []
     # Each definition on a page. If there are some and no entry comes out, a step is at fault.
     definitions: str | None = None
+    # If given, its pages may hold guides too: all that lies outside these elements.
+    prose_outside: str | None = None
     fields: dict[str, str] = {}
 
     def __post_init__(self) -> None:
         check_xpath(self.recognise, self.definitions, *self.fields.values())
+        check_xpath(self.prose_outside, nodes=True)
 
-    def extract(self, content: bytes, observe: Observer | None = None) -> Extract:
-        if b"</html" not in content[-4096:].lower():
+    def extract(
+        self,
+        content: bytes,
+        observe: Observer | None = None,
+        path: str = "",
+        without: str | None = None,
+    ) -> Extract:
+        """`without` selects elements that another chain has dealt with."""
+        if not self.always_utf8:
+            content = _as_utf8(content)
+        # People leave the last tag out, but no generator does.
+        if self.language != PROSE and b"</html" not in content[-4096:].lower():
             raise PageError("truncated page", "it does not end with </html>")
         for cut in self.cut:
             content = cut.apply(content)
         tree = _parse(content, self.parser)
+        tree.set("path", path)
+        for element in reversed(select(tree, without)) if without else ():
+            remove(element)
         has_definitions = bool(self.definitions and xpath(self.definitions)(tree))
         whole_page = {name: evaluate(tree, x) for name, x in self.fields.items() if x[:1] == "/"}
         if observe:
@@ -101,8 +126,11 @@ class Chain(Settings, frozen=True):
         return PageError(f"step '{step.label}' of {self.name} went wrong", f"it {what}")
 
     def _read(self, page: Element, whole_page: dict[str, str]) -> Extract:
-        entries = []
+        entries, homes = [], []
+        language, module = page.get("language", self.language), page.get("module", "")
+        root = page.get("root")
         for element in page.iterchildren("entry"):
+            homes.append((element.get("language", language).lower(), element.get("module", module)))
             values = (
                 (name, whole_page[name] if name in whole_page else evaluate(element, path))
                 for name, path in self.fields.items()
@@ -111,8 +139,11 @@ class Chain(Settings, frozen=True):
         return Extract(
             language=self.language,
             package=page.get("package", ""),
-            module=page.get("module", ""),
+            version=page.get("version", ""),
+            root=None if root is None else root.split("/").count(".."),
+            module=module,
             entries=entries,
+            homes=homes,
             instances=[read_instance(element) for element in page.iterchildren("instance")],
             reexports=[(plain_text(e), e.get("href", "")) for e in page.iterchildren("reexport")],
         )
@@ -120,22 +151,29 @@ class Chain(Settings, frozen=True):
 
 def recognise(content: bytes, chains: Sequence[Chain]) -> Chain:
     """Return the first chain that knows this page."""
-    opening = content[:_OPENING_BYTES]
+    head = content[:_HEAD_BYTES]
+    opening = _as_utf8(head[: max(head.find(b"</head>"), 0) + _OPENING_BYTES])
     if not opening.strip():
         raise PageError("empty page")
     if b"\0" in opening:
-        raise PageError("binary page", "it is not text in UTF-8")
+        raise PageError("binary page", "it is not text")
     tree = etree.fromstring(opening, _html_parser())
-    for chain in chains:
+    # Any page is prose, so such chains come last.
+    for chain in sorted(chains, key=lambda chain: chain.language == PROSE):
         if tree is not None and xpath(chain.recognise)(tree):
             return chain
     raise PageError("unrecognised page")
 
 
+def _as_utf8(content: bytes) -> bytes:
+    return html_to_unicode(None, content)[1].encode()
+
+
 def noise_test(chains: Iterable[Chain]) -> Callable[[str], bool]:
-    """Return a test for the paths that some chain skips. `*` stops at a slash."""
-    globs = [translate(glob) for chain in chains for glob in chain.skip]
-    pattern = re.compile("(?:^|/)(?:{})".format("|".join(globs).replace(".*", "[^/]*") or "(?!)"))
+    """Return a test for the paths that some chain skips. `*` stops at a slash, `**` does not."""
+    globs = "|".join(re.escape(glob) for chain in chains for glob in chain.skip)
+    expression = globs.replace(r"\*\*", ".*").replace(r"\*", "[^/]*").replace(r"\?", "[^/]")
+    pattern = re.compile(f"(?:^|/)(?:{expression or '(?!)'})$")
     return lambda path: pattern.search(path) is not None
 
 

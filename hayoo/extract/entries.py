@@ -1,15 +1,16 @@
 """The vocabulary that every chain ends in, and the records that are read from it.
 
-    <page package="base-4.15.1.0" module="Data.Maybe">
+    <page package="base" version="4.15.1.0" module="Data.Maybe" root="../">
       <entry kind="function" anchor="v:maybe">
-        <name/> <signature/> <declaration/> <doc/> <parent/>
-        <source/> <deprecated/> <fixity/> <since/>
+        <name/> <signature/> <declaration/> <doc/> <parent/> <owner/>
+        <source/> <deprecated/> <fixity/> <since/> <keywords/>
       </entry>
       <instance anchor="t:Maybe" module="GHC.Base"/>
       <reexport href="Data-List.html">Data.List</reexport>
     </page>
 
 `signature`, `declaration` and `instance` hold text and `<a href>` links, and `doc` holds HTML.
+An entry may name its own `module` and `language`, and may be marked `minor`.
 """
 
 import re
@@ -41,7 +42,7 @@ class Entry(msgspec.Struct, array_like=True, frozen=True, gc=False):
     name: str
     kind: str
     anchor: str = ""
-    # The type of a value: the text after `::`.
+    # Of a function or value: the text after `::`, or in most languages its whole heading.
     signature: str = ""
     # The heading of anything else: `class Eq a => Ord a`.
     declaration: str = ""
@@ -54,6 +55,11 @@ class Entry(msgspec.Struct, array_like=True, frozen=True, gc=False):
     fixity: str = ""
     since: str = ""
     fields: dict[str, str] | None = None
+    # The heading that it lies under: `impl<T> Vec<T>`, or the headings above a section.
+    owner: str = ""
+    keywords: str = ""
+    # It repeats what is defined elsewhere, as the methods in a trait's implementation do.
+    is_minor: bool = False
 
 
 class Instance(msgspec.Struct, array_like=True, frozen=True, gc=False):
@@ -69,10 +75,15 @@ class Extract(msgspec.Struct, array_like=True, frozen=True, gc=False):
     """All that one page gave."""
 
     language: str
-    # As the page gives it, with any version. Empty if it gives none.
+    # Either is empty if the page gives none. The package may include the version.
     package: str
+    version: str
+    # How many folders up the site's root is, or None if the page does not say.
+    root: int | None
     module: str
     entries: list[Entry]
+    # The language and module of each entry.
+    homes: list[tuple[str, str]]
     instances: list[Instance]
     # The name and link of each module that this one re-exports whole.
     reexports: list[tuple[str, str]]
@@ -103,6 +114,9 @@ def read_entry(element: Element, fields: dict[str, str]) -> Entry:
         fixity=texts.get("fixity", ""),
         since=texts.get("since", ""),
         fields=fields or None,
+        owner=texts.get("owner", ""),
+        keywords=texts.get("keywords", ""),
+        is_minor="minor" in element.attrib,
     )
 
 

@@ -3,7 +3,8 @@
 from lxml import etree
 
 from hayoo.extract.trees import Element, evaluate, remove, select
-from hayoo.yamlfile import Settings, check_xpath
+from hayoo.xpath import check_xpath
+from hayoo.yamlfile import Settings
 
 
 class Step(Settings, tag_field="step", kw_only=True, frozen=True):
@@ -23,18 +24,18 @@ class Selecting(Step, kw_only=True, frozen=True):
     select: str | list[str]
 
     def __post_init__(self) -> None:
-        check_xpath(*_listed(self.select), nodes=True)
+        check_xpath(*listed(self.select), nodes=True)
 
     def selected(self, tree: Element) -> list[Element]:
         return _select_all(tree, self.select)
 
 
-def _listed(paths: str | list[str]) -> list[str]:
+def listed(paths: str | list[str]) -> list[str]:
     return [paths] if isinstance(paths, str) else paths
 
 
 def _select_all(tree: Element, paths: str | list[str]) -> list[Element]:
-    return [element for path in _listed(paths) for element in select(tree, path)]
+    return [element for path in listed(paths) for element in select(tree, path)]
 
 
 class Page(Selecting, tag="page", frozen=True):
@@ -49,7 +50,7 @@ class Page(Selecting, tag="page", frozen=True):
 
     def apply(self, tree: Element) -> Element:
         package, module = evaluate(tree, self.package), evaluate(tree, self.module)
-        page = tree.makeelement("page", package=package, module=module)
+        page = tree.makeelement("page", package=package, module=module, path=tree.get("path", ""))
         page.extend(self.selected(tree))
         return page
 
@@ -81,7 +82,7 @@ class Rename(Step, tag="rename", frozen=True):
     def __post_init__(self) -> None:
         for tag, paths in self.tags.items():
             etree.Element(tag)
-            check_xpath(*_listed(paths), nodes=True)
+            check_xpath(*listed(paths), nodes=True)
 
     def apply(self, tree: Element) -> Element:
         found = [(tag, _select_all(tree, paths)) for tag, paths in self.tags.items()]

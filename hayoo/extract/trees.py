@@ -1,18 +1,15 @@
 """Small operations on lxml trees that the steps share."""
 
-from functools import cache
 from typing import Any
 
 from lxml import etree
 
+from hayoo.xpath import xpath
+
 Element = etree._Element
 # Where a linked name starts in a text, its length, and the link's target.
 Link = tuple[int, int, str]
-
-
-@cache
-def xpath(expression: str) -> etree.XPath:
-    return etree.XPath(expression, smart_strings=False)
+_BLOCKS = ("br", "div", "section", "summary", "p", "li", "tr", "td", "dt", "dd", "figcaption")
 
 
 def select(context: Element, expression: str) -> list[Element]:
@@ -21,8 +18,11 @@ def select(context: Element, expression: str) -> list[Element]:
 
 
 def evaluate(context: Element, expression: str) -> str:
-    """Return the text of whatever an expression gives, with spaces between several results."""
-    result: Any = xpath(expression)(context)
+    return as_text(xpath(expression)(context))
+
+
+def as_text(result: Any) -> str:
+    """Return the text of whatever an expression gave, with spaces between several results."""
     if isinstance(result, float) and result.is_integer():
         result = int(result)
     items = result if isinstance(result, list) else [result]
@@ -80,6 +80,15 @@ def append_text(parent: Element, text: str | None) -> None:
         parent[-1].tail = (parent[-1].tail or "") + text
     elif text:
         parent.text = (parent.text or "") + text
+
+
+def space_blocks(element: Element) -> None:
+    """Keep words apart that only the page's layout separated."""
+    for block in element.iter(*_BLOCKS):
+        # Within `pre`, spaces show.
+        if next(block.iterancestors("pre"), None) is None or element.tag != "doc":
+            block.text = None if block.tag == "br" else f" {block.text or ''}"
+            block.tail = f" {block.tail or ''}"
 
 
 def remove(element: Element) -> None:

@@ -11,7 +11,8 @@ from hayoo.extract.chain import Chain
 from hayoo.index.analysis import Analyzer, StepSetting
 from hayoo.resources import data_folder
 from hayoo.sources.rules import Source, canonical
-from hayoo.yamlfile import Settings, check_pattern, check_xpath, convert, read_yaml
+from hayoo.xpath import check_xpath
+from hayoo.yamlfile import Settings, check_pattern, convert, read_yaml
 
 Weight = Annotated[float, msgspec.Meta(ge=0, le=1e12)]
 Share = Annotated[float, msgspec.Meta(ge=0, le=1)]

@@ -8,7 +8,8 @@ from urllib.parse import urlsplit
 import msgspec
 
 from hayoo.errors import SourceError
-from hayoo.yamlfile import Settings, check_pattern, check_xpath
+from hayoo.xpath import check_xpath
+from hayoo.yamlfile import Settings, check_pattern
 
 INSTALLED = "ghc-pkg:"
 Seconds = Annotated[float, msgspec.Meta(ge=0, le=86400)]

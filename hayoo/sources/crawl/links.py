@@ -10,6 +10,7 @@ from lxml import etree
 
 from hayoo.sources.crawl.urls import normalise
 from hayoo.sources.rules import Source
+from hayoo.xpath import xpath
 
 AGENT = "hayoo"
 _DEFAULT_LINKS = (
@@ -44,11 +45,11 @@ def page_links(url: str, body: bytes, wishes: set[str], source: Source) -> Found
             wishes = wishes | set(re.findall(r"[a-z]+", meta.get("content", "").lower()))
     hrefs: set[str] = set()
     if wishes.isdisjoint({"nofollow", "none"}):
-        for element in tree.xpath(source.prefilter) if source.prefilter else ():
+        for element in xpath(source.prefilter)(tree) if source.prefilter else ():
             if isinstance(element, etree._Element):
                 element.clear(keep_tail=True)
         for path in source.links or _DEFAULT_LINKS:
-            selected: Any = tree.xpath(path, smart_strings=False)
+            selected: Any = xpath(path)(tree)
             for item in set(selected):
                 hrefs.add(
                     (
