@@ -14,6 +14,9 @@ ranking:
     member: -0.3
     container: -1
 
+  # What is left of the importance of an entry that only repeats another.
+  minor_share: 0.7
+
   # The first pattern that fits a module counts.
   preferred_modules:
     Prelude: 1
@@ -30,9 +33,16 @@ ranking:
     Text.{Read,Printf}: 0.5
     Data.Map.Strict: 0.5
     GHC.{Generics,TypeLits,Stack,Records}: 0.1
+    "{builtins,java.lang,Stdlib}": 1
+    "{os,os.path,sys,re,json,collections,itertools,functools,pathlib,math,datetime,subprocess}": 0.7
+    java.{util,io,nio.file,time,util.stream}: 0.7
+    std::{vec,string,option,result,iter,collections,io,fs,path}: 0.7
+    std: 0.8
+    Stdlib.{List,String,Array,Option,Hashtbl}: 0.8
 
   preferred_packages:
     base: 1
+    "{python,std,java.base,stdlib}": 1
     "{containers,text,bytestring,mtl,transformers,directory,filepath,time,stm,process}": 0.8
     "{vector,aeson,unordered-containers,async,random,array,deepseq,hashable,lens}": 0.6
 
@@ -41,6 +51,9 @@ ranking:
     - "*.{Internal,Internals,Private,Compat}"
     - "*.{Internal,Internals,Private,Compat}.*"
     - "GHC.*"
+    - "{_*,*._*,*__*,Camlinternal*,com.sun.*,jdk.internal.*}"
+    - "*::{arch,intrinsics,simd,detail,internal}"
+    - "*::{arch,intrinsics,simd,detail,internal}::*"
 
   # What a qualifier means by convention. Others go by a module's parts and initials.
   aliases:
@@ -80,6 +93,41 @@ ranking:
     - [pair, tuple]
     - [dictionary, map]
 
+  # Types that stand in for each other, as aliases in each language's own notation.
+  languages:
+    haskell:
+      alike: ["type String = [Char]", "type FilePath = [Char]"]
+    python:
+      synonym: 2
+      alike: ["Sequence[T] = list[T]", "Iterable[T] = list[T]", "Iterator[T] = list[T]", "Collection[T] = list[T]",
+              "Mapping[K, V] = dict[K, V]", "MutableMapping[K, V] = dict[K, V]", "PathLike = str"]
+    rust:
+      synonym: 2
+      alike: ["String = str", "Vec<T> = [T]", "PathBuf = Path", "OsString = OsStr", "Pattern = str",
+              "IntoIterator<T> = Iterator<T>"]
+    java:
+      synonym: 1.5
+      alike: ["CharSequence = String", "Integer = int", "Long = long", "Double = double", "Boolean = boolean",
+              "Character = char", "Collection<T> = List<T>", "Iterable<T> = List<T>", "ArrayList<T> = List<T>",
+              "HashMap<K, V> = Map<K, V>", "HashSet<T> = Set<T>", "Function<T, R> = T -> R",
+              "BiFunction<T, U, R> = (T, U) -> R", "Predicate<T> = T -> boolean", "Consumer<T> = T -> void",
+              "Supplier<T> = () -> T", "UnaryOperator<T> = T -> T", "BinaryOperator<T> = (T, T) -> T"]
+    typescript:
+      synonym: 2
+      alike: ["Iterable<T> = T[]", "ArrayLike<T> = T[]", "PromiseLike<T> = Promise<T>"]
+
+  # A query in a notation that fits nothing indexed is translated with these.
+  equivalent_types:
+    - {haskell: String, python: str, rust: str, java: String, ocaml: string, typescript: string}
+    - {haskell: Int, python: int, rust: usize, java: int, ocaml: int, typescript: number}
+    - {haskell: Double, python: float, rust: f64, java: double, ocaml: float, typescript: number}
+    - {haskell: Bool, python: bool, rust: bool, java: boolean, ocaml: bool, typescript: boolean}
+    - {haskell: Char, python: str, rust: char, java: char, ocaml: char, typescript: string}
+    - {haskell: "[]", python: list, rust: Vec, java: List, ocaml: list, typescript: "[]"}
+    - {haskell: Maybe, python: Optional, rust: Option, java: Optional, ocaml: option, typescript: Optional}
+    - {haskell: Map, python: dict, rust: HashMap, java: Map, typescript: Map}
+    - {haskell: Set, python: set, rust: HashSet, java: Set, typescript: Set}
+
   words:
     # The most important entry scores this many times the least important.
     importance_range: 4
@@ -100,6 +148,9 @@ ranking:
     acronym: 1.4
     all_in_name: 0.8
     in_order: 0.3
+    prose_exponent: 0.5
+    # In prose, a language in which the words are rarer counts as that ratio to this power.
+    unlikely_language: 0.3
 
   # Costs of a type match. The lowest sum wins.
   types:
@@ -127,3 +178,5 @@ ranking:
     weaker_constraint: 1
     unused_constraint: 2.5
     unverified: 4
+    # For a language in which the query's names have another case, if they fit some language as typed.
+    other_case: 6

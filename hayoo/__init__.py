@@ -30,6 +30,7 @@ def build(
     base_url: str | None = None,
     config: StrPath | None = None,
     jobs: int | None = None,
+    prose: bool | None = None,
 ) -> Summary:
     """Add these sources to the index, or refresh them. Its other sources stay."""
     # Imported here, so that searching does not pay for lxml and NumPy.
@@ -37,7 +38,7 @@ def build(
 
     listed = [sources] if isinstance(sources, str | os.PathLike) else sources
     config_path = os.fspath(config) if config else None
-    rules = {} if base_url is None else {"base_url": base_url}
+    rules = {key: v for key, v in {"base_url": base_url, "prose": prose}.items() if v is not None}
     request = Request([os.fspath(source) for source in listed], rules, config_path, jobs)
     return build_index(os.fspath(index), request)
 

@@ -4,7 +4,10 @@ import re
 from collections.abc import Iterable
 
 # These say what a folder holds, not whose it is.
-_GENERIC = frozenset({"", ".", "..", "api", "dist", "doc", "docs", "haddock", "html", "src"})
+_GENERIC = {
+    *("", ".", "..", "/", "api", "apidocs", "build", "_build", "dist", "doc", "_doc", "docs"),
+    *("haddock", "html", "_html", "javadoc", "libref", "reference", "site", "src", "target"),
+}
 _VERSIONED = re.compile(r"(.+?)-(\d+(?:\.\d+)+|\d+$)(?:-[\w.-]+)?")
 
 

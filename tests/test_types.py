@@ -9,8 +9,9 @@ from hayoo.index.typekeys import INSTANCE_GROUP
 from hayoo.search.engine import snapshot_of
 from hayoo.search.typequery import TypeQuery
 from hayoo.signatures.classes import Solver
-from hayoo.signatures.haskell import TypeSyntaxError, parse_type
+from hayoo.signatures.haskell import parse_type
 from hayoo.signatures.matching import Matcher
+from hayoo.signatures.reading import TypeSyntaxError
 from hayoo.signatures.terms import WILDCARD, curry, heads, show
 
 

@@ -111,7 +111,7 @@ def _search(options: argparse.Namespace) -> None:
                 print(json.dumps(hoogle.row(hit, False, True), separators=(",", ":")))
             else:
                 prefix = f"{number}) " * options.numbers
-                module = f"{hit.module} " * (hit.kind not in ("module", "package"))
+                module = f"{hit.module or hit.package} " * (hit.kind not in ("module", "package"))
                 print(
                     printable(f"{prefix}{module}{hit.declaration}{f' -- {hit.url}' * options.link}")
                 )
@@ -120,5 +120,7 @@ def _search(options: argparse.Namespace) -> None:
 
 
 def _info(hit: Hit) -> str:
-    home = {"package": "", "module": hit.package}.get(hit.kind, f"{hit.package} {hit.module}")
+    home = {"package": "", "module": hit.package}.get(
+        hit.kind, f"{hit.package} {hit.module or ''}".strip()
+    )
     return printable("\n".join(filter(None, [hit.declaration, home, hoogle.plain_docs(hit.doc)])))

@@ -8,7 +8,7 @@ from lxml import etree
 
 from hayoo.cli.searching import printable
 from hayoo.errors import HayooError, PageError
-from hayoo.extract.chain import recognise
+from hayoo.extract.pages import extract_page
 from hayoo.extract.trees import Element
 from hayoo.index.config import read_config, resolve_config
 from hayoo.sources.pages import Page, read_page
@@ -19,9 +19,7 @@ def inspect(options: Namespace) -> None:
     path = Path(options.page)
     try:
         content = read_page(path.parent, Page(path.name, path.stat().st_size, ""))
-        chain = recognise(content, config.chains)
-        print(f"Chain: {chain.name}")
-        extract = chain.extract(content, _show_tree, str(path.resolve()))
+        extract = extract_page(content, str(path.resolve()), config.chains, True, _show_tree)
     except PageError as error:
         raise HayooError(f"{path}: {error}.") from error
     print(f"\n== {len(extract.entries)} entries, {len(extract.instances)} instances")

@@ -126,6 +126,8 @@ def _parser() -> argparse.ArgumentParser:
 
 def _add_source_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--base-url", metavar="URL", help="where the pages are published")
+    about = "index guides, PDF and text too, in sources that have API entries"
+    parser.add_argument("--prose", action=argparse.BooleanOptionalAction, help=about)
     add = parser.add_argument_group("crawling").add_argument
     add("--scope", metavar="URL", action="append", help="stay under these (default: the start)")
     add("--include", metavar="REGEX", action="append", help="fetch only pages that match")

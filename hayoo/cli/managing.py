@@ -15,6 +15,7 @@ from hayoo.errors import HayooError, IndexUnavailableError
 from hayoo.extract.chain import noise_test
 from hayoo.index.build import find_source
 from hayoo.index.config import resolve_config
+from hayoo.index.gathering import held
 from hayoo.index.inventory import workspace
 from hayoo.index.state import State, read_state
 from hayoo.index.store import current_generation, damaged, read_json
@@ -37,15 +38,15 @@ def _state(index: str) -> tuple[State, int]:
 
 def status(options: Namespace) -> None:
     state, built = _state(options.index)
-    packages = [sorted({(p.name, p.version) for p in s.held()}) for s in state.sources]
+    packages = [sorted({(p.name, p.version) for p in held(s)}) for s in state.sources]
     if options.json:
         sources = [
             {
                 "name": s.source.name or None,
                 "location": s.source.location,
-                "packages": [{"name": n, "version": v} for n, v in held],
+                "packages": [{"name": n, "version": v} for n, v in own],
             }
-            for s, held in zip(state.sources, packages, strict=True)
+            for s, own in zip(state.sources, packages, strict=True)
         ]
         summary = {"counts": state.summary.counts, "skipped": state.summary.skipped}
         print(json.dumps({"built": built, "checked": state.checked, **summary, "sources": sources}))
@@ -53,10 +54,10 @@ def status(options: Namespace) -> None:
     now = time.time()
     print(f"{options.index}: {describe_counts(state.summary)}.")
     print(f"Built {age(now - built)}, and last checked {age(now - state.checked)}.")
-    for source_state, held in zip(state.sources, packages, strict=True):
+    for source_state, own in zip(state.sources, packages, strict=True):
         source = source_state.source
         print(printable(f"\n{source.location}{f' (set:{source.name})' if source.name else ''}"))
-        for name, version in held:
+        for name, version in own:
             print(printable(f"    {name} {version}".rstrip()))
     print("", *describe_skips(state.summary), sep="\n")
 
@@ -70,10 +71,13 @@ def sitemap(options: Namespace) -> None:
     rules = msgspec.to_builtins(known.source) if known else {"location": canonical(options.source)}
     source = convert(rules | source_rules(options), Source, "source")
     is_crawled = known is not None and is_url(source.location)
+    with_prose = source.prose or bool(known and known.with_prose)
     with TemporaryDirectory(prefix="hayoo-") as scratch:
         home = workspace(Path(options.index), source) if is_crawled else Path(scratch)
         is_noise = noise_test(resolve_config(state.config).chains)
-        listing = list_source(source, Surroundings(home, is_noise, lambda _: None, not is_crawled))
+        listing = list_source(
+            source, Surroundings(home, is_noise, lambda _: None, not is_crawled, with_prose)
+        )
     if not source.base_url and not all(folder.url for folder in listing.folders):
         raise HayooError("A sitemap lists published pages. Say where they are with --base-url.")
     urls = page_urls(listing, source.base_url)

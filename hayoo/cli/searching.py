@@ -5,6 +5,7 @@ import sys
 from argparse import Namespace
 
 from hayoo.errors import QueryError
+from hayoo.languages import CONTAINERS
 from hayoo.search.engine import Index, snapshot_of
 from hayoo.search.hits import Hit
 
@@ -39,7 +40,7 @@ def search(options: Namespace) -> None:
 
 
 def _line(hit: Hit, is_terminal: bool) -> str:
-    module = "" if hit.kind in ("module", "package") else printable(f"{hit.module} ")
+    module = printable(f"{hit._home} ") if hit._home and hit.kind not in CONTAINERS else ""
     declaration, package = printable(hit.declaration), printable(f"-- {hit.package}")
     if not is_terminal:
         return f"{module}{declaration}  {package}"

@@ -17,6 +17,7 @@ from hayoo.extract.haddock.tex import PlainMath
 from hayoo.extract.sections import Sections
 from hayoo.extract.split import Split
 from hayoo.extract.trees import Element, evaluate, plain_text, remove, select
+from hayoo.languages import PROSE
 from hayoo.xpath import check_xpath, xpath
 from hayoo.yamlfile import Settings
 
@@ -36,7 +37,6 @@ AnyStep = (
 )
 Observer = Callable[[str, Element], None]
 
-PROSE = "prose"
 # Recognisers see only the head and this much more, so that a page is parsed whole just once.
 _OPENING_BYTES = 8192
 _HEAD_BYTES = 256 * 1024
@@ -107,7 +107,7 @@ class Chain(Settings, frozen=True):
         has_definitions = bool(self.definitions and xpath(self.definitions)(tree))
         whole_page = {name: evaluate(tree, x) for name, x in self.fields.items() if x[:1] == "/"}
         if observe:
-            observe("parse", tree)
+            observe(f"parse. Chain: {self.name}", tree)
         for step in self.steps:
             had_content = len(tree) > 0
             try:

@@ -12,9 +12,9 @@ from hayoo.extract.trees import (
     select,
     space_blocks,
 )
+from hayoo.languages import SECTION
 from hayoo.xpath import check_xpath
 
-SECTION = "section"
 _HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
 # A longer section goes on in another entry, so that no hit is a whole book.
 _SECTION_CHARACTERS = 20_000

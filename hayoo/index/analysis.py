@@ -9,13 +9,18 @@ from typing import Any
 import tantivy
 
 from hayoo.errors import suggest
+from hayoo.index import scripts
 from hayoo.signatures.spelling import compact, normalize
 
 # A step as YAML gives it: `fold-case`, or `{truncate: 30}`.
 StepSetting = str | dict[str, Any]
 Step = Callable[[str], list[str]]
 
-_WORD = re.compile(r"\w+(?:'\w+)*")
+# Python's `\w` lacks the combining marks that Indian scripts and Thai are written with.
+_LETTER = r"[\w\u0300-\u036f\u0900-\u0963\u0966-\u0e4e]"
+_WORD = re.compile(rf"{_LETTER}+(?:'{_LETTER}+)*")
+# In a step that takes a language, this stands for the page's.
+_AUTO = "auto"
 _LOWER = r"[^\W\d_A-Z]"
 _SPLITTERS: dict[str, Step] = {
     "words": lambda text: _WORD.findall(text.replace("_", " ").replace("’", "'")),
@@ -37,6 +42,8 @@ def _tantivy_filter(token_filter: tantivy.Filter) -> Step:
 
 
 def _stop_words(words: str | list[str] = "english") -> Step:
+    if isinstance(words, str) and words.lower() in scripts.STOP_WORDS:
+        words = scripts.STOP_WORDS[words.lower()]
     if isinstance(words, str):
         return _tantivy_filter(tantivy.Filter.stopword(words.lower()))
     # YAML reads a bare `no` or `on` as a truth value, which would never match.
@@ -60,27 +67,43 @@ _STEPS: dict[str, Callable[..., Step]] = {
     "fold-case": lambda: lambda text: [fold(text)],
     "stop-words": _stop_words,
     "stem": _stem,
+    "normalise": lambda: lambda text: [scripts.normalise(text)],
+    "bigrams": lambda: scripts.bigrams,
+    "arabic-prefixes": scripts.arabic_prefix_stripper,
     "truncate": _truncate,
     "type-spacing": lambda: lambda text: [compact(text)],
     "type-shape": lambda: lambda text: [normalize(text)],
 }
 
 
-def _make_step(setting: StepSetting) -> tuple[str, Step]:
+def _make_step(setting: StepSetting, language: str) -> tuple[str, Step]:
     if isinstance(setting, dict) and len(setting) != 1:
         raise ValueError("write each tokeniser step as its own list item.")
     name, *arguments = (setting,) if isinstance(setting, str) else next(iter(setting.items()))
     if name not in _STEPS:
         raise ValueError(f"unknown tokeniser step '{name}'. {suggest(name, _STEPS)}")
+    if arguments == [_AUTO] and name in scripts.SUPPORTED:
+        arguments = [scripts.NAMES.get(language, "")]
+        if arguments[0] not in scripts.SUPPORTED[name]:
+            return name, lambda text: [text]
+    # Persian and Urdu words begin with the same letters, and there they are no prefixes.
+    if name == "arabic-prefixes" and language not in ("ar", ""):
+        return name, lambda text: [text]
     try:
         return name, _STEPS[name](*arguments)
     except (ValueError, TypeError, re.error) as error:
         raise ValueError(f"tokeniser step '{name}' cannot take {arguments}: {error}.") from error
 
 
+def depends_on_language(settings: Sequence[StepSetting]) -> bool:
+    return any(isinstance(setting, dict) and _AUTO in setting.values() for setting in settings)
+
+
 class Analyzer:
-    def __init__(self, settings: Sequence[StepSetting]) -> None:
-        named = [_make_step(setting) for setting in settings]
+    def __init__(self, settings: Sequence[StepSetting], language: str = "") -> None:
+        named = [_make_step(setting, language) for setting in settings]
+        # One word has other stems, and another rarity, in each language.
+        self._tag = f"{language}:" if language and depends_on_language(settings) else ""
         steps = [step for _, step in named]
         first_split = next((i + 1 for i, (name, _) in enumerate(named) if name == "split"), 0)
         self._text_steps, self._word_steps = steps[:first_split], steps[first_split:]
@@ -89,7 +112,9 @@ class Analyzer:
 
     def _analyse_word(self, word: str) -> str:
         terms = _run(self._word_steps, word)
-        return " ".join("\N{NO-BREAK SPACE}".join(term.split()) for term in terms)
+        return " ".join(
+            self._tag + "\N{NO-BREAK SPACE}".join(term.split()) for term in terms if term
+        )
 
     def spaced(self, text: str) -> str:
         """Return the terms with spaces between them, as the text index takes them."""

@@ -11,8 +11,9 @@ import msgspec
 
 from hayoo.errors import HayooError, IndexUnavailableError, SourceError, suggest
 from hayoo.index import inventory, publish
-from hayoo.index.catalog import choose_sites
+from hayoo.index.catalog import Catalog
 from hayoo.index.config import read_config, resolve_config
+from hayoo.index.gathering import held
 from hayoo.index.generation import check_files
 from hayoo.index.inventory import Inventory, kept_despite, workspace
 from hayoo.index.parts import digest
@@ -88,6 +89,8 @@ class _Build:
                 states.append(kept_despite(self.inventory.carry_over(spares[location]), str(error)))
         states += [self.inventory.carry_over(s) for at, s in earlier.items() if at not in wanted]
         extracted = self.inventory.extract(self.jobs)
+        states = [self.inventory.settle_prose(state) for state in states]
+        extracted += self.inventory.extract(self.jobs)
         for number, state in enumerate(states):
             if complaint := self.inventory.complaint(state):
                 if state.source.location not in spares:
@@ -120,13 +123,13 @@ class _Build:
     def remove(self) -> Summary:
         (word,) = self.request.sources
         states = self.previous.sources
-        packages = {package.name for state in states for package in state.held()}
+        packages = {package.name for state in states for package in held(state)}
         if found := find_source(self.previous, word):
             dropped = [s for s in states if s is found or s.source.name.lower() == word.lower()]
         elif word in packages:
             for state in states:
                 state.removed = [*state.removed, word]
-            dropped = [state for state in states if not state.held()]
+            dropped = [state for state in states if not held(state)]
         else:
             fix = suggest(word, [*(s.source.label for s in states), *packages])[:300]
             raise SourceError(f"No source or package is called '{word}'. {fix}")
@@ -140,9 +143,10 @@ class _Build:
         return summary
 
     def publish(self, states: list[SourceState]) -> Summary:
-        sites, inputs, summary = choose_sites(states, self.config, self.index / publish.PARTS)
+        catalog = Catalog(states, self.config, self.index / publish.PARTS)
+        sites, inputs, summary = catalog.sites, catalog.inputs, catalog.summary
         if not sites:
-            raise SourceError("Every package of these sources has been removed.")
+            raise SourceError("Every page of these sources is removed, or excluded by a policy.")
         state = State(states, self.custom, self.inventory.chains, int(time.time()), summary=summary)
         state.settings = digest([self.config.contexts, self.config.ranking])
         state.content = digest(

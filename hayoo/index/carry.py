@@ -54,9 +54,12 @@ def _keys(plan: Plan) -> list[int]:
     for site in plan.sites:
         sets.setdefault(site.package, []).extend(site.sets)
     sites = [crc32(repr((site, sets[site.package])).encode()) for site in plan.sites]
-    parts = [int(Path(item.part).name[:15], 16) for item in plan.inputs]
+    parts = [crc32(repr((Path(item.part).name, item.files)).encode()) for item in plan.inputs]
     modules = [sites[m.site] << 32 | crc32(m.name.encode()) for m in plan.modules]
-    pages = [hash((parts[m.site], crc32(m.file.encode()))) for m in plan.modules]
+    pages = [
+        hash((parts[plan.input_of(n)], crc32(f"{m.file} {m.name} {m.language}".encode())))
+        for n, m in enumerate(plan.modules[: plan.starts[-1]])
+    ]
     return [
         hash(
             (

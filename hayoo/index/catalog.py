@@ -1,16 +1,18 @@
-"""Chooses which packages go into a generation, and accounts for what does not."""
+"""Chooses which packages and pages go into a generation, and accounts for what does not."""
 
 import re
 from collections import Counter
+from collections.abc import Hashable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import quote
 
 from hayoo.index.config import Config
-from hayoo.index.parts import PackageHeader
+from hayoo.index.gathering import Gathered, Piece, held
+from hayoo.index.parts import Part, digest, read_part
 from hayoo.index.plan import Input
 from hayoo.index.sites import Site
-from hayoo.index.state import FolderState, SourceState, Summary
+from hayoo.index.state import SourceState, Summary
 from hayoo.naming import folder_label, version_key
 
 _EXAMPLES = 3
@@ -20,93 +22,139 @@ _Edition = tuple[tuple[int, ...], str]
 
 class _Copy(NamedTuple):
     site: Site
-    folder: FolderState
-    package: PackageHeader
+    pieces: list[Piece]
+    # What its other versions and copies have in common.
+    package: tuple[str, ...]
     edition: _Edition
 
 
-def choose_sites(
-    sources: list[SourceState], config: Config, parts: Path
-) -> tuple[list[Site], list[Input], Summary]:
-    """Keep the newest version of each package, and that of each named source, once."""
-    skipped: Counter[str] = Counter()
-    examples: dict[str, list[str]] = {}
+class Catalog:
+    """Keeps the newest version of each package, and that of each named source, once."""
 
-    def skip(reason: str, count: int, example: str) -> None:
-        skipped[reason] += count
-        if len(examples.setdefault(reason, [])) < _EXAMPLES:
+    def __init__(self, sources: list[SourceState], config: Config, parts: Path) -> None:
+        self._config, self._parts = config, parts
+        self.sites: list[Site] = []
+        self.inputs: list[Input] = []
+        self.summary = Summary()
+        self._taken: set[Hashable] = set()
+        self._slugs: Counter[str] = Counter()
+        for source in sources:
+            self._count_unread(source)
+        copies = list(self._copies(sources))
+        holders = _holders(copies)
+        for copy in sorted(copies, key=lambda c: (c.package, holders[c.package][""] != c.edition)):
+            self._add(
+                copy, [name for name, e in holders[copy.package].items() if e == copy.edition]
+            )
+
+    def _skip(self, reason: str, count: int, example: str | None) -> None:
+        skipped, examples = self.summary.skipped, self.summary.examples
+        if count:
+            skipped[reason] = skipped.get(reason, 0) + count
+        if count and example and len(examples.setdefault(reason, [])) < _EXAMPLES:
             examples[reason].append(example)
 
-    found: list[_Copy] = []
-    first: dict[tuple[str, str], tuple[SourceState, str]] = {}
-    for source in sources:
-        skipped.update(source.unread)
-        for reason, example in source.examples.items():
-            skip(reason, 0, example)
+    def _count_unread(self, source: SourceState) -> None:
+        for reason, count in source.unread.items():
+            self._skip(reason, count, source.examples.get(reason))
         for folder in source.folders:
             for page in folder.skipped:
                 where = f"{folder.url or folder.path + '/'}{page.file.lstrip('.')}"
-                skip(page.reason, 1, where + page.message.removeprefix(page.reason))
-            for package in (p for p in folder.packages if p.name not in source.removed):
-                site = _site(source, folder, package, config)
-                owner, checksum = first.setdefault(site[:2], (source, package.checksum))
-                is_variant = (
-                    bool(site.sets) and owner is not source and checksum != package.checksum
-                )
-                edition = version_key(site.version), "" if not is_variant else package.checksum
-                found.append(_Copy(site, folder, package, edition))
+                self._skip(page.reason, 1, where + page.message.removeprefix(page.reason))
 
-    holders = _holders(found)
-    sites, inputs = [], []
-    taken: set[tuple[str, _Edition, str]] = set()
-    slugs: Counter[str] = Counter()
-    found.sort(key=lambda c: (c.site.package, holders[c.site.package][""] != c.edition))
-    for site, folder, package, edition in found:
-        names = [name for name, held in holders[site.package].items() if held == edition]
-        where = f"{site.slug} in {folder.url or folder.path}"
-        if not names:
-            skip("page of an older version", len(package.files), where)
-            continue
-        files = [file for file in package.files if (site.package, edition, file) not in taken]
-        if copies := len(package.files) - len(files):
-            skip("second copy of a page", copies, where)
-        if files:
-            taken.update((site.package, edition, file) for file in files)
-            slugs[site.slug] += 1
-            slug = site.slug + (f"~{slugs[site.slug]}" if slugs[site.slug] > 1 else "")
-            sets = sorted(filter(None, names))
-            sites.append(site._replace(slug=slug, sets=sets, is_current="" in names))
-            inputs.append(Input(str(parts / folder.key), files))
-    return sites, inputs, Summary(skipped=dict(+skipped), examples=examples)
+    def _copies(self, sources: list[SourceState]) -> Iterator[_Copy]:
+        first: dict[Hashable, tuple[SourceState, str]] = {}
+        for source in sources:
+            for gathered in held(source):
+                site = _site(source, gathered, self._config)
+                checksum = digest([piece.package.checksum for piece in gathered.pieces])
+                # Two folders called `manual` need not hold the same thing.
+                is_vague = not (gathered.is_named or site.version)
+                package = site.package, site.language, checksum * is_vague
+                owner, theirs = first.setdefault((package, site.version), (source, checksum))
+                is_variant = bool(site.sets) and owner is not source and theirs != checksum
+                edition = version_key(site.version), checksum * is_variant
+                yield _Copy(site, gathered.pieces, package, edition)
+
+    def _add(self, copy: _Copy, sets: list[str]) -> None:
+        site = copy.site
+        if not sets:
+            count = sum(len(piece.package.files) for piece in copy.pieces)
+            self._skip(
+                "page of an older version", count, f"{site.slug} in {site.url or site.folder}"
+            )
+            return
+        pieces = [(piece, files) for piece in copy.pieces if (files := self._files(copy, piece))]
+        if not pieces:
+            return
+        # Without a contents page, the package's outermost page stands in for one.
+        needs_stand_in, _, home, holder = min(
+            (
+                file != piece.package.contents_page,
+                (piece.prefix.count("/"), file not in ("index.html", "."), len(file)),
+                piece.prefix + file,
+                number,
+            )
+            for number, (piece, files) in enumerate(pieces)
+            for file in files
+        )
+        for number, (piece, files) in enumerate(pieces):
+            stand_in = (
+                home.removeprefix(piece.prefix) if needs_stand_in and number == holder else ""
+            )
+            part = str(self._parts / piece.folder.key)
+            self.inputs.append(Input(part, len(self.sites), piece.prefix, files, stand_in))
+        self._slugs[site.slug] += 1
+        slug = site.slug + (f"~{self._slugs[site.slug]}" if self._slugs[site.slug] > 1 else "")
+        names = sorted(filter(None, sets))
+        self.sites.append(site._replace(slug=slug, sets=names, is_current="" in sets, home=home))
+
+    def _files(self, copy: _Copy, piece: Piece) -> dict[str, float]:
+        """Return the pages to take, with the factor on the importance of each."""
+        folder, package, prefix = piece
+        keys = {file: (copy.package, copy.edition, prefix + file) for file in package.files}
+        files = {file: 1.0 for file, key in keys.items() if key not in self._taken}
+        self._taken.update(keys.values())
+        where = folder.url or f"{folder.path}/"
+        self._skip("second copy of a page", len(keys) - len(files), f"{copy.site.slug} in {where}")
+        policies = self._config.policies
+        if files and any(policies.in_force()):
+            part = read_part(self._parts / folder.key, Part)
+            for file in list(files):
+                policy, files[file] = policies.judge(part, file)
+                if policy:
+                    del files[file]
+                    self._skip(f"page that the policy {policy} excludes", 1, where + file)
+        return files
 
 
-def _holders(copies: list[_Copy]) -> dict[str, dict[str, _Edition]]:
+def _holders(copies: list[_Copy]) -> dict[tuple[str, ...], dict[str, _Edition]]:
     """For each package, return its newest edition in each set, and under "" in the whole index."""
-    holders: dict[str, dict[str, _Edition]] = {}
-    for site, _, _, edition in copies:
-        held = holders.setdefault(site.package, {})
+    holders: dict[tuple[str, ...], dict[str, _Edition]] = {}
+    for site, _, package, edition in copies:
+        editions = holders.setdefault(package, {})
         for name in ("", *site.sets):
-            if name not in held or edition[0] > held[name][0]:
-                held[name] = edition
+            if name not in editions or edition[0] > editions[name][0]:
+                editions[name] = edition
     return holders
 
 
-def _site(source: SourceState, folder: FolderState, package: PackageHeader, config: Config) -> Site:
-    base_url = source.source.base_url
-    metadata = source.metadata.get(package.name, {})
-    version = package.version or metadata.get("version", "")
-    configured = config.packages.get(package.name)
-    name = f"{package.name}-{version}" if version else package.name
+def _site(source: SourceState, gathered: Gathered, config: Config) -> Site:
+    base_url, package = source.source.base_url, gathered.name
+    metadata = source.metadata.get(package, {})
+    version = gathered.version or metadata.get("version", "")
+    configured = config.packages.get(package)
     return Site(
-        package=package.name,
+        package=package,
         version=version,
-        language=package.language,
-        slug=re.sub(r"[^\w.+-]|^\.", "_", name),
-        folder=folder.path,
-        url=f"{base_url.rstrip('/')}/{quote(folder.relative)}" if base_url else folder.url,
+        language=gathered.language,
+        slug=re.sub(r"[^\w.+-]|^\.", "_", f"{package}-{version}" if version else package),
+        folder=str(gathered.root),
+        url=f"{base_url.rstrip('/')}/{quote(gathered.relative)}" if base_url else gathered.url,
         category=configured.category if configured else metadata.get("category", ""),
         synopsis=metadata.get("synopsis", ""),
         sets=[source.source.name.lower()] if source.source.name else [],
         is_current=True,
-        label=folder_label(Path(folder.path).parts),
+        label=folder_label(gathered.root.parts),
+        home="",
     )

@@ -9,13 +9,14 @@ import msgspec
 from hayoo.errors import ConfigError, suggest
 from hayoo.extract.chain import Chain
 from hayoo.index.analysis import Analyzer, StepSetting
+from hayoo.index.policies import Policies, Share
+from hayoo.languages import PROSE, SECTION
 from hayoo.resources import data_folder
 from hayoo.sources.rules import Source, canonical
 from hayoo.xpath import check_xpath
 from hayoo.yamlfile import Settings, check_pattern, convert, read_yaml
 
 Weight = Annotated[float, msgspec.Meta(ge=0, le=1e12)]
-Share = Annotated[float, msgspec.Meta(ge=0, le=1)]
 # The query language gives these prefixes another meaning.
 _RESERVED = ("is", "kind", "language", "set")
 
@@ -34,6 +35,7 @@ class Prefilter(Settings, frozen=True):
 class Context(Settings, frozen=True):
     name: str
     xpath: str
+    entries: Literal["api", "prose"] = "api"
     prefilter: Prefilter | None = None
     tokeniser: list[StepSetting] = msgspec.field(default_factory=lambda: ["split", "fold-case"])
     weight: Weight = 1
@@ -51,14 +53,27 @@ class Context(Settings, frozen=True):
         check_xpath(self.xpath)
         Analyzer(self.tokeniser)
 
+    def takes(self, kind: str) -> bool:
+        return (kind == SECTION) == (self.entries == PROSE)
+
+
+class LanguageRanking(Settings, frozen=True):
+    # Aliases in its own notation, for the types that can stand in for each other.
+    alike: list[str] = []
+    # What it costs to see through those, in place of `types.synonym`.
+    synonym: Weight | None = None
+
 
 class Ranking(Settings, frozen=True):
     importance: dict[str, Annotated[float, msgspec.Meta(ge=-1000, le=1000)]] = {}
+    minor_share: Share = 1
     preferred_modules: dict[str, Share] = {}
     preferred_packages: dict[str, Share] = {}
     internal_modules: list[str] = []
     aliases: dict[str, str] = {}
     synonyms: list[list[str]] = []
+    languages: dict[str, LanguageRanking] = {}
+    equivalent_types: list[dict[str, str]] = []
     words: dict[str, Annotated[float, msgspec.Meta(ge=0, le=50)]] = {}
     types: dict[str, Annotated[float, msgspec.Meta(ge=0, le=1000)]] = {}
 
@@ -74,6 +89,7 @@ class _ConfigFile(Settings, frozen=True):
     transforms: list[str | dict[str, Any]] = []
     ranking: Ranking = msgspec.field(default_factory=Ranking)
     packages: dict[str, PackageFacts] = {}
+    policies: Policies = msgspec.field(default_factory=Policies)
     sources: list[str | Source] = []
 
 
@@ -82,6 +98,7 @@ class Config(msgspec.Struct, frozen=True):
     chains: list[Chain]
     ranking: Ranking
     packages: dict[str, PackageFacts]
+    policies: Policies
     sources: list[Source]
 
 
@@ -105,8 +122,10 @@ def read_config(path: Path) -> dict[str, Any]:
 
 def resolve_config(custom: dict[str, Any], origin: object = "the index's configuration") -> Config:
     folder = data_folder("contexts")
-    convert(custom, _ConfigFile, origin)
-    contexts = read_yaml(folder / "api.yaml")["contexts"]
+    policies = convert(custom, _ConfigFile, origin).policies
+    contexts = [
+        c for name in ("api", "site") for c in read_yaml(folder / f"{name}.yaml")["contexts"]
+    ]
     chains = [read_yaml(path) for path in sorted(data_folder("transforms").glob("*.yaml"))]
     contexts = _merge_named(contexts, custom.get("contexts", []), "contexts", origin)
     chains = _merge_named(chains, custom.get("transforms", []), "transforms", origin)
@@ -120,6 +139,7 @@ def resolve_config(custom: dict[str, Any], origin: object = "the index's configu
         chains=[convert(c, Chain, f"{origin}: transform '{c['name']}'") for c in chains],
         ranking=convert(_merge(ranking, custom.get("ranking", {})), Ranking, origin),
         packages=convert(custom.get("packages", {}), dict[str, PackageFacts], origin),
+        policies=policies,
         sources=convert(custom.get("sources", []), list[Source], origin),
     )
 

@@ -18,7 +18,8 @@ from hayoo.index.plan import Plan, PlannedHit
 def hits_with_entries(plan: Plan, least_ticket: int = 0) -> Iterator[tuple[int, PlannedHit, Entry]]:
     """Yield every hit with its number and content: page by page, not in the order of numbers."""
     by_page = plan.hits_by_page(least_ticket)
-    for page_number, site, page in plan.pages({plan.modules[page].site for page in by_page}):
+    for page_number, page in plan.pages(by_page):
+        site = plan.modules[page_number].site
         for number in by_page.get(page_number, ()):
             hit = plan.hits[number]
             if hit.is_instance:
@@ -63,7 +64,9 @@ class VirtualDocument:
             "package": site.package,
             "version": site.version,
             "category": site.category,
-            "language": site.language,
+            "language": module.language,
+            "owner": entry.owner,
+            "keywords": entry.keywords,
         }
 
     def text(self, context: Context) -> str:

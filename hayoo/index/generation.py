@@ -1,6 +1,7 @@
 """One published generation, open for reading. It stays whole even if a later build removes it."""
 
 import os
+from collections import Counter
 from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -21,6 +22,7 @@ class Module(NamedTuple):
     site: int
     name: str
     file: str
+    language: str
 
 
 class Place(NamedTuple):
@@ -48,6 +50,9 @@ class Record(NamedTuple):
     fixity: str
     since: str
     fields: dict[str, str] | None
+    owner: str
+    keywords: str
+    is_minor: bool
     previews: dict[str, str]
     # The page that the content is from. Its links are relative to that.
     page: int
@@ -77,13 +82,11 @@ class Generation:
         self.site_ranks = constants.view(1).cast("f")
         self._dictionary = zstandard.ZstdCompressionDict(constants[2])
         self._decompressors: list[zstandard.ZstdDecompressor] = []
-        self._type_tables = [
-            Table(os.path.join(folder, f"type-{name}"))
-            for name in ("rows", "groups", "meanings", "names")
-        ]
-        self._keyed_type_tables = [
-            KeyedTable(os.path.join(folder, f"type-{name}")) for name in ("postings", "instances")
-        ]
+        self._type_tables = {
+            language: _open_type_tables(os.path.join(folder, "types", language))
+            for language in self.settings["typed_languages"]
+        }
+        self.types = lru_cache(maxsize=None)(self._types)
         self.schema, self.searcher = _open_text(os.path.join(folder, "text"))
         self.module = lru_cache(maxsize=None)(lambda n: Module(*load(self._modules[n])))
         self.site = lru_cache(maxsize=None)(lambda n: Site(*load(self._sites[n])))
@@ -113,14 +116,26 @@ class Generation:
         return [self.module(number) for number in range(len(self._modules))]
 
     @cached_property
+    def shared_names(self) -> set[str]:
+        """The names of the packages that more than one language has."""
+        counts = Counter(package for package, _ in {(s.package, s.language) for s in self.sites})
+        return {package for package, count in counts.items() if count > 1}
+
+    @cached_property
     def finder(self) -> SiteFinder:
         return SiteFinder(self.sites)
 
-    @cached_property
-    def types(self) -> "TypeIndex":
+    def _types(self, language: str) -> "TypeIndex":
         from hayoo.index.typeindex import TypeIndex
 
-        return TypeIndex(self._type_tables, self._keyed_type_tables)
+        return TypeIndex(*self._type_tables[language])
+
+
+def _open_type_tables(folder: str) -> tuple[list[Table], list[KeyedTable]]:
+    return (
+        [Table(os.path.join(folder, name)) for name in ("rows", "groups", "meanings", "names")],
+        [KeyedTable(os.path.join(folder, name)) for name in ("postings", "instances")],
+    )
 
 
 def open_generation(index: str) -> Generation:

@@ -5,9 +5,11 @@ from os.path import commonprefix
 
 import msgspec
 
+from hayoo.extract.entries import Entry
 from hayoo.index.parts import PagePart
-from hayoo.index.plan import Linker
+from hayoo.index.plan import Layout, Linker
 from hayoo.index.sites import plain_anchor
+from hayoo.languages import HASKELL, SECTION
 
 
 class Sighting(msgspec.Struct, frozen=True, gc=False):
@@ -24,6 +26,8 @@ class Sighting(msgspec.Struct, frozen=True, gc=False):
     shape: int
     doc: int
     links: tuple[str, ...]
+    parent: str
+    is_minor: bool
 
 
 class Definition(msgspec.Struct, gc=False):
@@ -35,6 +39,13 @@ class Definition(msgspec.Struct, gc=False):
 def sightings_of(number: int, page: PagePart, pool: dict[str, str]) -> list[Sighting]:
     """`pool` lets equal strings share their memory."""
     share = pool.setdefault
+
+    def source_of(entry: Entry) -> str:
+        if page.language == HASKELL:
+            return entry.source.partition("#")[0]
+        # A macro defines the methods of many types on one line.
+        return f"{entry.source.lstrip('./')} {entry.owner}" if "#" in entry.source else ""
+
     return [
         Sighting(
             page=number,
@@ -43,12 +54,14 @@ def sightings_of(number: int, page: PagePart, pool: dict[str, str]) -> list[Sigh
             kind=share(entry.kind, entry.kind),
             anchor=share(entry.anchor, entry.anchor),
             signature=share(entry.signature, entry.signature),
-            source=share(source := entry.source.partition("#")[0], source),
+            source=share(source := source_of(entry), source),
             # A constraint with a message exists to make the compiler refuse the function.
             is_deprecated=bool(entry.deprecated) or '" =>' in entry.signature,
             shape=facts.signature,
             doc=facts.doc,
             links=tuple([share(link, link) for link in facts.links]),
+            parent=share(entry.parent, entry.parent),
+            is_minor=entry.is_minor,
         )
         for position, (entry, facts) in enumerate(zip(page.entries, page.facts, strict=True))
     ]
@@ -72,8 +85,11 @@ def merge(sightings: list[Sighting], linker: Linker) -> list[Definition]:
 
     for seen in sightings:
         here = modules[seen.page].site
-        if not seen.anchor:
-            identity = seen.name if seen.kind == "package" else (seen.page, seen.position)
+        if not seen.anchor or modules[seen.page].language != HASKELL:
+            identity = _plain_identity(seen, linker.layout)
+            # Overloads on one page stay apart, even if they have one source link.
+            if identity in definitions and definitions[identity].sightings[-1].page == seen.page:
+                identity = seen.page, seen.position
             definitions.setdefault(identity, Definition(here, [])).sightings.append(seen)
             continue
         if (here, seen.source) not in followed:
@@ -103,6 +119,19 @@ def merge(sightings: list[Sighting], linker: Linker) -> list[Definition]:
             links = None if seen.source else _linked_pages(seen, linker)
             define((scope, anchor, seen.shape, seen.doc, links), site, seen)
     return list(definitions.values())
+
+
+def _plain_identity(seen: Sighting, layout: Layout) -> Hashable:
+    """Outside Haddock, a source link names a line. A section is known by its text."""
+    module = layout.modules[seen.page]
+    site = layout.sites[module.site]
+    if seen.kind == "package":
+        return seen.name, site.language
+    if seen.kind == SECTION and seen.doc:
+        return module.site, seen.name, seen.doc
+    if seen.source and seen.kind != "module":
+        return site.folder, seen.source, seen.parent, seen.name, seen.kind, seen.shape
+    return seen.page, seen.position
 
 
 def _linked_pages(seen: Sighting, linker: Linker) -> tuple[object, ...]:

@@ -1,7 +1,7 @@
 """How much an entry matters, whatever the query: PageRank and the signals in ranking.yaml."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from fnmatch import translate
 
 import numpy as np
@@ -30,6 +30,14 @@ def log_scale(values: Floats) -> Floats:
     logs = np.log(values / values.min())
     # The floor keeps a small index's small differences small.
     scaled: Floats = logs / max(logs.max(), 3.0)
+    return scaled
+
+
+def by_group(scale: Callable[[Floats], Floats], values: Floats, groups: Sequence[str]) -> Floats:
+    """Scale each language by itself, so that adding one leaves the others as they were."""
+    labels, scaled = np.array(groups), np.zeros(len(values))
+    for group in set(groups):
+        scaled[labels == group] = scale(values[labels == group])
     return scaled
 
 

@@ -9,6 +9,7 @@ from hayoo.errors import SourceError
 from hayoo.extract.chain import noise_test
 from hayoo.index import publish
 from hayoo.index.config import Config
+from hayoo.index.gathering import gather
 from hayoo.index.parts import PartSummary, chains_key, digest, extract_folder, part_key, read_part
 from hayoo.index.state import FolderState, SourceState, State
 from hayoo.index.workers import Progress, run_all
@@ -32,7 +33,8 @@ class Inventory:
         self.chains = chains_key(config.chains)
         self._chains_changed = self.chains != previous.chains
         self._known = {f.key: f for source in previous.sources for f in source.folders}
-        self._pending: list[tuple[Folder, FolderState]] = []
+        self._pending: list[tuple[Folder, FolderState, bool]] = []
+        self._earlier = {state.source.location: state for state in previous.sources}
 
     def carry_over(self, state: SourceState) -> SourceState:
         """Keep a source as it was, unless its parts are gone or were made by other chains."""
@@ -46,27 +48,39 @@ class Inventory:
                 raise
             return state
 
-    def scan(self, source: Source, removed: list[str], may_fetch: bool = True) -> SourceState:
+    def scan(
+        self, source: Source, removed: list[str], may_fetch: bool = True, again: bool = False
+    ) -> SourceState:
+        """Prose is read if it was last time. `again` is for when that guess has proved wrong."""
+        earlier = self._earlier.get(source.location)
+        with_prose = source.prose or (earlier is not None and not earlier.has_api) != again
         is_crawl = may_fetch and is_url(source.location)
         self._progress.stage(
             f"{'Crawling' if is_crawl else 'Listing'} {source.label}", unit="page" * is_crawl
         )
         is_noise = noise_test(self._config.chains)
         around = Surroundings(
-            workspace(self._index, source), is_noise, self._progress.advance, may_fetch
+            workspace(self._index, source),
+            is_noise,
+            self._progress.advance,
+            may_fetch,
+            with_prose,
+            again,
         )
         listing = list_source(source, around)
         state = SourceState(source, removed, [], dict(+listing.skipped), listing.examples)
+        state.with_prose = with_prose
         state.metadata = {name: dict(fields) for name, fields in listing.metadata.items()}
         for folder in listing.folders:
+            key = part_key(folder, self.chains, with_prose)
             found = FolderState(
-                str(folder.path), folder.relative, folder.url, part_key(folder, self.chains)
+                str(folder.path), folder.relative, folder.url, key, len(folder.pages)
             )
             state.folders.append(found)
             if kept := self._kept_summary(found.key):
                 found.packages, found.skipped = kept.packages, kept.skipped
             else:
-                self._pending.append((folder, found))
+                self._pending.append((folder, found, with_prose))
         return state
 
     def _kept_summary(self, key: str) -> FolderState | PartSummary | None:
@@ -77,14 +91,15 @@ class Inventory:
 
     def extract(self, jobs: int) -> int:
         """Run the map, and return the number of pages that it read."""
-        pending = self._pending
-        sizes = {state.key: sum(page.size for page in folder.pages) for folder, state in pending}
+        pending, self._pending = self._pending, []
+        sizes = {state.key: sum(page.size for page in folder.pages) for folder, state, _ in pending}
         # The largest go first, so that no core idles at the end.
         pending.sort(key=lambda item: -sizes[item[1].key])
         if pending:
             self._progress.stage("Extracting", sum(sizes.values()), "B")
         calls = [
-            (folder, self._config.chains, self._parts / state.key) for folder, state in pending
+            (folder, self._config.chains, with_prose, self._parts / state.key)
+            for folder, state, with_prose in pending
         ]
         for number, found in run_all(
             extract_folder, calls, jobs * (sum(sizes.values()) > WORKER_BYTES)
@@ -92,11 +107,21 @@ class Inventory:
             state = pending[number][1]
             state.packages, state.skipped = found.packages, found.skipped
             self._progress.advance(sizes[state.key])
-        return sum(len(folder.pages) for folder, _ in pending)
+        return sum(len(folder.pages) for folder, _, _ in pending)
+
+    def settle_prose(self, state: SourceState) -> SourceState:
+        """A source with no API entries is read again as prose, and the other way round."""
+        source, earlier = state.source, self._earlier.get(state.source.location)
+        if source.prose or state.has_api != state.with_prose:
+            return state
+        # An API that has gone is more likely a fault than a change of heart.
+        if not state.with_prose and ((earlier and earlier.has_api) or _is_project(source)):
+            return state
+        return self.scan(source, state.removed, again=True)
 
     def complaint(self, state: SourceState) -> str | None:
         """Say what is wrong with a source that gave no package."""
-        if any(folder.packages for folder in state.folders):
+        if gather(state):
             return None
         reasons = dict(state.unread)
         for page in (page for folder in state.folders for page in folder.skipped):
@@ -107,9 +132,13 @@ class Inventory:
         )
         location = state.source.location
         hint = f"hayoo reads: {', '.join(chain.name for chain in self._config.chains)}."
-        if os.path.isdir(location) and project.is_project(Path(location)):
+        if _is_project(state.source):
             hint = project.HOW_TO_BUILD
-        return f"Nothing recognisable in {location} ({found or 'no module pages in HTML'}). {hint}"
+        return f"Nothing recognisable in {location} ({found or 'no pages'}). {hint}"
+
+
+def _is_project(source: Source) -> bool:
+    return os.path.isdir(source.location) and project.is_project(Path(source.location))
 
 
 def kept_despite(state: SourceState, problem: str) -> SourceState:

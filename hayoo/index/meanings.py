@@ -1,20 +1,29 @@
 """Numbers the types and classes, so that namesakes such as the two `Text`s stay apart."""
 
+import re
+from collections import Counter
+from functools import partial
+from itertools import count, islice
 from pathlib import Path
 
 import msgspec
 
 from hayoo.index.analysis import fold
-from hayoo.index.parts import Template
+from hayoo.index.facts import Template
 from hayoo.index.plan import Linker, Plan
 from hayoo.index.tables import write_table
 from hayoo.index.typekeys import BUILT_IN, MEANING_BITS, MEANINGS
+from hayoo.languages import HASKELL, dotted
+from hayoo.signatures.notations import notation
+from hayoo.signatures.reading import Heading
 from hayoo.signatures.synonyms import Synonym
-from hayoo.signatures.terms import Scheme, Term, heads
+from hayoo.signatures.terms import Scheme, Term, heads, map_scheme, padded, relabel
 
 _LIST_MODULES = ("Data.List", "GHC.List", "GHC.Types", "GHC.Base")
 # A name without a link means its best-known namesake only if that is this important.
 _WELL_KNOWN = 0.7
+# The variables that stand for arguments left out are numbered from here down.
+_FIRST_PADDING = -200
 
 
 class Meaning(msgspec.Struct, array_like=True):
@@ -30,9 +39,10 @@ class Meaning(msgspec.Struct, array_like=True):
 
 
 class Meanings:
-    def __init__(self, plan: Plan) -> None:
-        self.plan = plan
-        self.linker = Linker(plan)
+    def __init__(self, plan: Plan, linker: Linker, language: str) -> None:
+        self.plan, self.linker, self.language = plan, linker, language
+        # By the number of a name, the most arguments that it is given.
+        self._arities: Counter[int] = Counter()
         self.synonyms: dict[int, Synonym] = {}
         self._numbers = {name: number for number, name in enumerate(BUILT_IN)}
         self._meanings = [[Meaning("data", 1, [])] for _ in BUILT_IN]
@@ -42,6 +52,10 @@ class Meanings:
         self._outside: dict[tuple[str, str], int] = {}
 
     def declare(self, hit: int, name: str, kind: str) -> None:
+        module = self.plan.modules[self.plan.hits[hit].page].name
+        name = notation(self.language).type_name(
+            name.rpartition(".")[2] if name[0].isalpha() else name, module
+        )
         self._declared.append((hit, f"({name})" if name[:1] == "," else name, kind))
 
     def number_declarations(self) -> None:
@@ -50,7 +64,7 @@ class Meanings:
         for number, name, kind in sorted(self._declared, key=lambda d: -plan.hits[d[0]].importance):
             hit = plan.hits[number]
             modules = [plan.modules[place.module] for place in hit.places]
-            names = list(dict.fromkeys(module.name for module in modules))
+            names = list(dict.fromkeys(dotted(module.name) for module in modules))
             if name == "List" and any(module in _LIST_MODULES for module in names):
                 name = "[]"
             self._of_hit[number] = self._add(name, Meaning(kind, round(hit.importance, 3), names))
@@ -77,6 +91,8 @@ class Meanings:
             return self._of_hit[hit or 0]
         name = written.rpartition(".")[2] if written[0].isalpha() else written
         module = link.partition("#")[0].rpartition("/")[2].removesuffix(".html").replace("-", ".")
+        if self.language != HASKELL:
+            module = written.rpartition(".")[0]
         if name == "List" and module in _LIST_MODULES:
             name = "[]"
         if (number := self._numbers.get(name)) is not None:
@@ -94,7 +110,10 @@ class Meanings:
         return self._outside[name, module]
 
     def define(self, hit: int, kind: str, scheme: Scheme) -> None:
-        constructor = self._of_hit[hit]
+        if hit in self._of_hit:
+            self._define(self._of_hit[hit], kind, scheme)
+
+    def _define(self, constructor: int, kind: str, scheme: Scheme) -> None:
         head = scheme.arguments[0]
         if kind == "class":
             self._meaning(constructor).superclasses = [head, *scheme.context]
@@ -104,23 +123,49 @@ class Meanings:
             if constructor not in heads(scheme.result):
                 self._meaning(constructor).synonym = self.synonyms[constructor] = synonym
 
-    def assume_prelude(self) -> None:
-        """Know `String` and `FilePath` even in an index without the standard library."""
-        if "String" not in self._numbers and "FilePath" not in self._numbers:
-            return
-        for name in ("Char", "String"):
-            if name not in self._numbers:
-                self._add(name, Meaning("", 0, []))
-        body = [1 << MEANING_BITS, [self._numbers["Char"] << MEANING_BITS]]
-        for number in filter(None, map(self._numbers.get, ("String", "FilePath"))):
-            for position, meaning in enumerate(self._meanings[number]):
-                if not meaning.kind:
-                    meaning.synonym = Synonym([], [], body)
-                    self.synonyms[number << MEANING_BITS | position] = meaning.synonym
+    def assume(self, alias: str) -> None:
+        """Take an alias from the configuration. In Haskell, the pages' own come first."""
+        name = re.findall(r"\w+", alias.removeprefix("type "))[0]
+        (signature,) = notation(self.language).alias(Heading(alias, name))
+        for used, _ in signature.constructors:
+            if used not in self._numbers:
+                self._add(used, Meaning("", 0, []))
+        numbers = [self._numbers[used] << MEANING_BITS for used, _ in signature.constructors]
+        head, body = (
+            relabel(term, lambda h: h if h < 0 else numbers[h])
+            for term in (signature.scheme.arguments[0], signature.scheme.result)
+        )
+        for position, meaning in enumerate(self._meanings[self._numbers[name]]):
+            if not meaning.kind or self.language != HASKELL:
+                self._define(head[0] | position, "synonym", Scheme([], [head], body))
+
+    def even_out(self, schemes: list[Scheme]) -> list[Scheme]:
+        """Give every use of a name as many arguments as its fullest, so that they unify."""
+        terms = [term for scheme in schemes for term in (*scheme.arguments, scheme.result)]
+        for constructor, synonym in self.synonyms.items():
+            terms += [synonym.body, [constructor, *([p] for p in synonym.parameters)]]
+        while terms:
+            head, *arguments = terms.pop()
+            if head >= 0 and len(arguments) > self._arities[head >> MEANING_BITS]:
+                self._arities[head >> MEANING_BITS] = len(arguments)
+            terms += arguments
+
+        def arity(head: int) -> int:
+            return self._arities[head >> MEANING_BITS]
+
+        for constructor, (parameters, _, body) in self.synonyms.items():
+            fresh = count(_FIRST_PADDING, -1)
+            own = [*parameters, *islice(fresh, arity(constructor) - len(parameters))]
+            synonym = Synonym(own, [], padded(body, arity, fresh))
+            self._meaning(constructor).synonym = self.synonyms[constructor] = synonym
+        return [
+            map_scheme(scheme, partial(padded, arity=arity, fillers=count(_FIRST_PADDING, -1)))
+            for scheme in schemes
+        ]
 
     def write(self, folder: Path) -> None:
         encode = msgspec.json.Encoder().encode
-        named = zip(self._numbers, self._meanings, strict=True)
-        write_table(str(folder / "type-meanings"), map(encode, named))
+        named = ((name, self._meanings[n], self._arities[n]) for name, n in self._numbers.items())
+        write_table(str(folder / "meanings"), map(encode, named))
         lines = (f"{fold(name)}\0{name}\0{n}".encode() for name, n in self._numbers.items())
-        write_table(str(folder / "type-names"), sorted(lines))
+        write_table(str(folder / "names"), sorted(lines))

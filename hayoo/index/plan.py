@@ -3,21 +3,28 @@
 The writers of a generation all work from the plan, so they can run side by side.
 """
 
-from collections.abc import Container, Iterator
+from bisect import bisect_right
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 import msgspec
 
+from hayoo.extract.entries import Entry
+from hayoo.index.facts import Facts
 from hayoo.index.parts import PagePart, Part, read_part
 from hayoo.index.sites import Site, SiteFinder, plain_anchor
+from hayoo.languages import HASKELL
 
 
 class Module(msgspec.Struct, array_like=True, frozen=True, gc=False):
+    """What one page has of one module. The code calls it a page too."""
+
     site: int
     # Empty for a package's contents page.
     name: str
     # Empty for a module that has no page.
     file: str
+    language: str
 
 
 class Place(msgspec.Struct, array_like=True, frozen=True, gc=False, omit_defaults=True):
@@ -45,27 +52,46 @@ class Input(msgspec.Struct, frozen=True):
     """The pages that one site takes from a part."""
 
     part: str
-    files: list[str]
+    site: int
+    # From the site's root to the part's folder.
+    prefix: str
+    # With the factor that the policies put on the importance of each.
+    files: dict[str, float]
+    # The page that stands in for a missing contents page, if it is one of these.
+    stand_in: str
+
+    def pages(self, package: str) -> Iterator[tuple[str, PagePart]]:
+        part = read_part(self.part, Part)
+        for file in self.files:
+            first = part.pages[file][0]
+            if file == self.stand_in:
+                first.entries.append(Entry(package, "package"))
+                first.facts.append(Facts(0, 0, (), ()))
+            for page in part.pages[file]:
+                for position, entry in enumerate(page.entries):
+                    if entry.kind == "package":
+                        page.entries[position] = msgspec.structs.replace(entry, name=package)
+                yield file, page
 
 
 class Layout(msgspec.Struct):
     sites: list[Site]
     inputs: list[Input]
+    # The number of each input's first page, and then the number of pages.
+    starts: list[int] = []
     modules: list[Module] = []
     # For each module, the hit behind each anchor of its page.
     anchors: list[dict[str, int]] = []
 
-    def pages(self, sites: Container[int] | None = None) -> Iterator[tuple[int, int, PagePart]]:
-        """Yield each page with its number and its site's, holding one part at a time."""
-        number = 0
-        for site, source in enumerate(self.inputs):
-            if sites is not None and site not in sites:
-                number += len(source.files)
-                continue
-            part = read_part(source.part, Part)
-            for file in source.files:
-                yield number, site, part.pages[file]
-                number += 1
+    def input_of(self, page: int) -> int:
+        return bisect_right(self.starts, page) - 1
+
+    def pages(self, wanted: Iterable[int]) -> Iterator[tuple[int, PagePart]]:
+        """Yield these pages and their neighbours by number, holding one part at a time."""
+        for number in sorted(set(map(self.input_of, wanted))):
+            source = self.inputs[number]
+            pages = source.pages(self.sites[source.site].package)
+            yield from enumerate((page for _, page in pages), self.starts[number])
 
 
 class Plan(Layout):
@@ -102,23 +128,28 @@ class Linker:
         self.finder = SiteFinder(layout.sites)
         backwards = [(n, module) for n, module in enumerate(layout.modules) if module.file][::-1]
         backwards.sort(key=lambda pair: layout.sites[pair[1].site].is_current)
-        self._pages = {(module.site, module.file): number for number, module in backwards}
-        self._anywhere = {module.file: number for number, module in backwards}
-        self._site = -1
+        self._pages = {self._key(m.site, m.file): number for number, m in backwards}
+        self._anywhere = {m.file: number for number, m in backwards if m.language == HASKELL}
+        self._folder = -1, ""
         self._known: dict[str, tuple[int | None, str]] = {}
+
+    def _key(self, site: int, file: str) -> tuple[str, str]:
+        """Packages may share a root, as crates do. A folder's own page has several names."""
+        return self.layout.sites[site].folder, file.removesuffix("index.html").removesuffix(".")
 
     def page(self, origin: int, href: str) -> tuple[int | None, str]:
         """Return the page and anchor that a link on the page `origin` means."""
         if href.startswith("#"):
             return origin, plain_anchor(href[1:])
-        site = self.layout.modules[origin].site
-        if site != self._site:
-            self._site, self._known = site, {}
+        here = self.layout.modules[origin]
+        if (folder := (here.site, here.file.rpartition("/")[0])) != self._folder:
+            self._folder, self._known = folder, {}
         if href not in self._known:
             path, _, anchor = href.partition("#")
-            target, file = self.finder.follow(site, path)
-            page = self._pages.get((-1 if target is None else target, file))
-            if page is None and target in (None, site) and file != "index.html":
+            target, file = self.finder.follow(here.site, path, here.file)
+            page = None if target is None or not path else self._pages.get(self._key(target, file))
+            is_haddock = here.language == HASKELL and file != "index.html"
+            if page is None and target in (None, here.site) and is_haddock:
                 page = self._anywhere.get(file)
             self._known[href] = page, plain_anchor(anchor)
         return self._known[href]

@@ -2,16 +2,18 @@
 
 from array import array
 from collections import Counter
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterator
 
 import numpy as np
 
 from hayoo.index.config import Ranking
+from hayoo.index.facts import Template
 from hayoo.index.identity import Definition, Sighting, merge, sightings_of
-from hayoo.index.importance import Floats, Patterns, combine, log_scale, page_rank
-from hayoo.index.parts import Template
+from hayoo.index.importance import Floats, Patterns, by_group, combine, log_scale, page_rank
+from hayoo.index.parts import PagePart
 from hayoo.index.plan import Input, Linker, Module, Place, Plan, PlannedHit
 from hayoo.index.sites import Site, plain_anchor
+from hayoo.languages import CONTAINERS, HASKELL, dotted
 
 # A sighting of an instance: its page, position, defining module, source link and type.
 _Instance = tuple[int, int, str, str, Template]
@@ -33,6 +35,7 @@ class _Planner:
         self.ranking = ranking
         self.instances: list[_Instance] = []
         self.reexports: list[tuple[int, str]] = []
+        self.page_factors: list[float] = []
         sightings = self.read()
         self.linker = Linker(plan)
         self.deprecated = {s.page for s in sightings if s.kind == "module" and s.is_deprecated}
@@ -46,17 +49,28 @@ class _Planner:
         for number, (hit, definition) in enumerate(placed):
             plan.hits.append(hit)
             for seen in definition.sightings:
-                plan.anchors[seen.page][plain_anchor(seen.anchor)] = number
+                plan.anchors[seen.page].setdefault(plain_anchor(seen.anchor), number)
         self.rank_entries([definition.sightings for _, definition in placed])
         self.add_instances()
+
+    def lay_out(self) -> Iterator[PagePart]:
+        plan = self.plan
+        for source in plan.inputs:
+            plan.starts.append(len(plan.modules))
+            anchors: dict[str, dict[str, int]] = {}
+            for file, page in source.pages(plan.sites[source.site].package):
+                path = source.prefix + file
+                plan.modules.append(Module(source.site, page.module, path, page.language))
+                plan.anchors.append(anchors.setdefault(file, {}))
+                self.page_factors.append(source.files[file])
+                yield page
+        plan.starts.append(len(plan.modules))
 
     def read(self) -> list[Sighting]:
         sightings = []
         pool: dict[str, str] = {}
         templates: dict[Template, Template] = {}
-        for number, site, page in self.plan.pages():
-            self.plan.modules.append(Module(site, page.module, page.file))
-            self.plan.anchors.append({})
+        for number, page in enumerate(self.lay_out()):
             sightings += sightings_of(number, page, pool)
             self.reexports += [(number, href) for _, href in page.reexports]
             for position, (instance, template) in enumerate(page.instances):
@@ -83,7 +97,8 @@ class _Planner:
                 links.update((modules[s.page].site, definition.site) for s in definition.sightings)
         edges = [(a, b, np.log1p(count)) for (a, b), count in links.items() if a != b]
         sources, targets, weights = np.array(edges).reshape(-1, 3).T
-        return log_scale(page_rank(sources, targets, weights, np.ones(len(self.plan.sites))))
+        rank = page_rank(sources, targets, weights, np.ones(len(self.plan.sites)))
+        return by_group(log_scale, rank, [site.language for site in self.plan.sites])
 
     def judge_modules(self) -> dict[str, Floats]:
         modules, sites = self.plan.modules, self.plan.sites
@@ -104,18 +119,19 @@ class _Planner:
 
     def _first_of_its_name(self, package_preference: Floats) -> Floats:
         modules = self.plan.modules
+        names = [(module.language, module.name) for module in modules]
         standing = [self.site_ranks[m.site] + package_preference[n] for n, m in enumerate(modules)]
-        best: dict[str, float] = {}
-        for module, value in zip(modules, standing, strict=True):
-            best[module.name] = max(best.get(module.name, 0), value)
-        return np.array([v == best[m.name] for m, v in zip(modules, standing, strict=True)], float)
+        best: dict[tuple[str, str], float] = {}
+        for name, value in zip(names, standing, strict=True):
+            best[name] = max(best.get(name, 0), value)
+        return np.array([v == best[name] for name, v in zip(names, standing, strict=True)], float)
 
     def score_modules(self) -> list[float]:
         """Score each module as a place to import from."""
         scores = sum(self.weights[name] * values for name, values in self.module_signals.items())
         return [
             score
-            - _PER_LEVEL * module.name.count(".")
+            - _PER_LEVEL * dotted(module.name).count(".")
             - _PER_LETTER * len(module.name)
             - _OLDER_VERSION * (not self.plan.sites[module.site].is_current)
             for module, score in zip(self.plan.modules, np.asarray(scores).tolist(), strict=True)
@@ -146,7 +162,7 @@ class _Planner:
 
         sightings = definition.sightings
         if len(sightings) > 1:
-            sightings.sort(key=lambda seen: order(seen.page))
+            sightings.sort(key=lambda seen: (seen.is_minor, order(seen.page)))
         own = sightings[0]
         places = {
             seen.page: Place(
@@ -160,7 +176,8 @@ class _Planner:
         for seen in sightings if own.anchor else ():
             for module in self.exporters.get(seen.page, ()):
                 places.setdefault(module, Place(module, seen.page, places[seen.page].anchor))
-        ordered = [places[module] for module in sorted(places, key=order)]
+        minor = {seen.page for seen in sightings if seen.is_minor}
+        ordered = [places[m] for m in sorted(places, key=lambda m: (m in minor, order(m)))]
         return PlannedHit(own.page, own.position, False, ordered), definition
 
     def rank_entries(self, sightings: list[list[Sighting]]) -> None:
@@ -177,23 +194,39 @@ class _Planner:
         # Each package has one vote, so that a generated binding does not outvote the rest.
         start = 1 / np.maximum(np.bincount(site), 100)[site]
         rank = page_rank(sources, targets, np.ones(len(sources)), start)
+        languages = [modules[seen.page].language for seen in own]
+        rank = by_group(lambda r: log_scale(np.maximum(r, np.quantile(r, 0.75))), rank, languages)
         signals = {name: values[home] for name, values in self.module_signals.items()}
         signals["deprecated"] = np.maximum(signals["deprecated"], [s.is_deprecated for s in own])
         packages = [len({modules[seen.page].site for seen in group}) for group in sightings]
         importance = combine(
             {
                 **signals,
-                "entry_rank": log_scale(np.maximum(rank, np.quantile(rank, 0.75))),
+                "entry_rank": np.maximum(rank, (rank + 3 * self.owner_ranks(own, rank)) / 4),
                 "reexports": log_scale(np.array(packages, float)),
                 "undocumented": [not seen.doc for seen in own],
                 "long_name": np.minimum([len(seen.name) for seen in own], 40) / 40,
                 "member": [seen.kind in ("field", "constructor", "pattern") for seen in own],
-                "container": [not seen.anchor for seen in own],
+                "container": [seen.kind in CONTAINERS for seen in own],
             },
             self.weights,
         )
-        for hit, value in zip(hits, importance.tolist(), strict=True):
-            hit.importance = value
+        for hit, seen, value in zip(hits, own, importance.tolist(), strict=True):
+            share = self.ranking.minor_share if seen.is_minor else 1
+            hit.importance = value * share * self.page_factors[hit.page]
+
+    def owner_ranks(self, own: list[Sighting], rank: Floats) -> Floats:
+        """Links lead to `String` far more than to its methods. In Haskell they stand alone."""
+        modules = self.plan.modules
+        members = [(n, s) for n, s in enumerate(own) if modules[s.page].language != HASKELL]
+        owners: dict[tuple[int, str], float] = {}
+        for number, seen in members:
+            key = seen.page, seen.name.rpartition(".")[2] if seen.kind != "module" else ""
+            owners[key] = max(owners.get(key, 0), rank[number])
+        ranks = np.zeros(len(own))
+        for number, seen in members:
+            ranks[number] = owners.get((seen.page, seen.parent.rpartition(".")[2]), rank[number])
+        return ranks
 
     def _older_site(self, page: int) -> int | None:
         site = self.plan.modules[page].site
@@ -215,7 +248,7 @@ class _Planner:
             if key not in found or score > found[key][0]:
                 found[key] = score, [target for target in targets if target is not None], instance
         numbers = {(module.site, module.name): n for n, module in enumerate(plan.modules)}
-        by_name = {module.name: module.site for module in reversed(plan.modules)}
+        by_name = {m.name: m.site for m in reversed(plan.modules) if m.language == HASKELL}
         for _, types, (page, position, module, source, _) in found.values():
             here = plan.modules[page]
             # Its rarest type or class is the likeliest to be from the same package.
@@ -231,7 +264,7 @@ class _Planner:
             home = (site, module) if module else (here.site, here.name)
             if home not in numbers:
                 numbers[home] = len(plan.modules)
-                plan.modules.append(Module(*home, ""))
+                plan.modules.append(Module(*home, "", HASKELL))
             importance = rarest.importance if rarest else 0
             plan.hits.append(
                 PlannedHit(page, position, True, [Place(numbers[home], page)], importance)

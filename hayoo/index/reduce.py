@@ -3,6 +3,7 @@
 import time
 from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
 import msgspec
 
@@ -17,7 +18,8 @@ from hayoo.index.write_records import write_records
 from hayoo.index.write_text import write_text
 from hayoo.index.write_types import write_types
 
-Writer = Callable[[Plan, Config, Path], dict[str, int]]
+# Each returns what it has to add to the settings, its `counts` among them.
+Writer = Callable[[Plan, Config, Path], dict[str, Any]]
 # The slowest first.
 _WRITERS = (write_text, write_types, write_records)
 
@@ -34,16 +36,12 @@ def reduce_parts(
     plan = folder / "plan"
     list(run_all(_plan, [(sites, inputs, config, base, plan)], jobs))
     counts: dict[str, int] = {}
-    for _, counted in sorted(run_all(_write, [(w, plan, config, folder) for w in _WRITERS], jobs)):
-        counts = counted | counts
+    settings = {"built": int(time.time()), "contexts": config.contexts, "ranking": config.ranking}
+    for _, added in sorted(run_all(_write, [(w, plan, config, folder) for w in _WRITERS], jobs)):
+        counts = added.pop("counts", {}) | counts
+        settings |= added
     plan.unlink()
-    settings = {
-        "built": int(time.time()),
-        "counts": counts,
-        "contexts": config.contexts,
-        "ranking": config.ranking,
-    }
-    (folder / "settings.json").write_bytes(msgspec.json.encode(settings))
+    (folder / "settings.json").write_bytes(msgspec.json.encode(settings | {"counts": counts}))
     return counts
 
 
@@ -55,5 +53,5 @@ def _plan(
     write_part(target, plan)
 
 
-def _write(writer: Writer, plan: Path, config: Config, folder: Path) -> dict[str, int]:
+def _write(writer: Writer, plan: Path, config: Config, folder: Path) -> dict[str, Any]:
     return writer(read_plan(plan), config, folder)

@@ -4,6 +4,7 @@ import re
 from functools import lru_cache
 
 from hayoo.index.analysis import fold
+from hayoo.languages import dotted
 
 # Each kind of term has a prefix of its own, so that all can share one field.
 PACKAGE = "p:"
@@ -14,6 +15,8 @@ MODULE_ENDING = "e:"
 INITIALS = "a:"
 KIND = "k:"
 LANGUAGE = "l:"
+# Of a method or field, whose qualifier is its type and not its module.
+MEMBER = "member:"
 SET = "s:"
 SUPERSEDED = "old:"
 CASED_NAME = "n:"
@@ -25,19 +28,21 @@ WHOLE_ENDING = 3
 
 
 def term(prefix: str, value: str) -> str:
+    if prefix in (MODULE, HOME_MODULE, MODULE_ENDING):
+        value = dotted(value)
     value = value if prefix in (CASED_NAME, CASED_START) else fold(value)
     return prefix + value.replace(" ", "\N{NO-BREAK SPACE}")
 
 
 @lru_cache(maxsize=20_000)
-def qualifier_terms(module: str) -> tuple[str, ...]:
+def qualifier_terms(module: str, with_initials: bool = True) -> tuple[str, ...]:
     """Return the ways to abbreviate a module: `ByteString.Lazy`, `Lazy`, `BSL`, `BL`, `L`."""
     parts = module.split(".")
     terms = []
     for start in range(len(parts)):
         ending = parts[start:]
         terms.append(term(MODULE_ENDING, ".".join(ending) + "."))
-        if start or len(parts) == 1:
+        if with_initials and (start or len(parts) == 1):
             terms.append(term(INITIALS, "".join(re.findall("[A-Z]", "".join(ending)))))
             terms.append(term(INITIALS, "".join(part[:1] for part in ending)))
     return tuple(dict.fromkeys(terms))
@@ -45,6 +50,7 @@ def qualifier_terms(module: str) -> tuple[str, ...]:
 
 def qualifier_fit(qualifier: str, module: str) -> int:
     """Say how well `Map` in `Map.insert` names a module, from 0 (not at all) to 4 (in full)."""
+    qualifier, module = dotted(qualifier), dotted(module)
     if fold(qualifier) == fold(module):
         return WHOLE_NAME
     terms = qualifier_terms(module)

@@ -30,6 +30,8 @@ class Site(NamedTuple):
     is_current: bool
     # What links call its folder.
     label: str
+    # Its contents page, from its folder.
+    home: str
 
 
 class SiteFinder:
@@ -48,16 +50,20 @@ class SiteFinder:
         found = self._by_name.get(label)
         return self._by_name.get(split_version(label)[0]) if found is None else found
 
-    def follow(self, origin: int, path: str) -> tuple[int | None, str]:
-        """Return the site that a link's path leads to, and the path within that site."""
+    def follow(self, origin: int, path: str, page: str = "") -> tuple[int | None, str]:
+        """Return the site that a link on `page` leads to, and the path within that site."""
         *folders, file = unquote(path).removeprefix("file://").split("/")
         if file == "src":
             folders, file = [*folders, file], ""
-        if not folders or not (folders[0] in ("", "..") or ":" in folders[0] or "$" in folders[0]):
-            return origin, "/".join([*folders, file])
+        here = posixpath.dirname(page)
+        if not folders or not (folders[0] == "" or ":" in folders[0] or "$" in folders[0]):
+            within = posixpath.normpath(posixpath.join(here, *folders)) if here or folders else "."
+            if within.partition("/")[0] != "..":
+                return origin, file if within == "." else f"{within}/{file}"
         if folders[-1] == "src":
             folders, file = folders[:-1], f"src/{file}"
-        absolute = posixpath.normpath(posixpath.join(self.sites[origin].folder, "/".join(folders)))
+        start = posixpath.join(self.sites[origin].folder, here)
+        absolute = posixpath.normpath(posixpath.join(start, "/".join(folders)))
         found = self._by_folder.get(absolute)
         return self.named(folder_label(folders)) if found is None else found, file
 

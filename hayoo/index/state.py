@@ -5,8 +5,10 @@ from typing import Any
 
 import msgspec
 
-from hayoo.index.parts import PackageHeader, Skip
+from hayoo.index.packages import PackageHeader
+from hayoo.index.parts import Skip
 from hayoo.index.publish import STATE_FILE, write_atomically
+from hayoo.languages import PROSE
 from hayoo.sources.rules import Source
 
 
@@ -16,6 +18,7 @@ class FolderState(msgspec.Struct):
     url: str
     # The name of its part file.
     key: str
+    pages: int
     packages: list[PackageHeader] = []
     skipped: list[Skip] = []
 
@@ -30,9 +33,13 @@ class SourceState(msgspec.Struct):
     examples: dict[str, str] = {}
     # From `.cabal` files, by package name.
     metadata: dict[str, dict[str, str]] = {}
+    # Asked for, or because it has no API entries.
+    with_prose: bool = False
 
-    def held(self) -> list[PackageHeader]:
-        return [p for folder in self.folders for p in folder.packages if p.name not in self.removed]
+    @property
+    def has_api(self) -> bool:
+        packages = (package for folder in self.folders for package in folder.packages)
+        return any(package.has_entries and package.language != PROSE for package in packages)
 
 
 class Summary(msgspec.Struct):

@@ -24,6 +24,14 @@ class Meaning(NamedTuple):
     superclasses: list[Term]
 
 
+class Named(NamedTuple):
+    name: str
+    # The most important first.
+    meanings: list[Meaning]
+    # Where a language lets arguments be left out, how many every use has been given.
+    arity: int
+
+
 class Group(NamedTuple):
     """The rows with one number of arguments, the most important first."""
 
@@ -55,7 +63,8 @@ class TypeIndex:
             self.groups.append(Group(arity, first_row, size))
             first_row += size
         self.row_importance = groups.view(1).cast("f")
-        self._rows_by_hit = groups.view(2).cast("i")
+        # Each is a hit's number above the number of one of its rows, in order.
+        self._rows_by_hit = groups.view(2).cast("Q")
         self._classes_with_instances = groups.view(3).cast("I")
         # The postings of variables and of common types are wanted by nearly every query.
         self.posting = lru_cache(maxsize=2048)(self._posting)
@@ -80,21 +89,27 @@ class TypeIndex:
         """Return, by arity, the bits of the rows that these hits have."""
         starts = [group.first_row for group in self.groups]
         members: dict[int, list[int]] = {}
+        pairs = self._rows_by_hit
         for hit in hits:
-            for row in self._rows_by_hit[2 * hit : 2 * hit + 2]:
-                if row >= 0:
-                    arity, first_row, _ = self.groups[bisect_right(starts, row) - 1]
-                    members.setdefault(arity, []).append(row - first_row)
+            position = bisect_left(pairs, hit << 32)
+            while position < len(pairs) and pairs[position] >> 32 == hit:
+                row = pairs[position] & 0xFFFFFFFF
+                arity, first_row, _ = self.groups[bisect_right(starts, row) - 1]
+                members.setdefault(arity, []).append(row - first_row)
+                position += 1
         return {arity: _bits(sorted(rows)) for arity, rows in members.items()}
 
-    def _named(self, number: int) -> tuple[str, list[Meaning]]:
-        name, meanings = self._load(self._meanings[number])
-        return name, [Meaning._make(meaning) for meaning in meanings]
+    def _named(self, number: int) -> Named:
+        name, meanings, arity = self._load(self._meanings[number])
+        return Named(name, [Meaning._make(meaning) for meaning in meanings], arity)
+
+    def arity(self, head: Any) -> int:
+        return self.named(name_number(head)).arity if _is_indexed(head) else 0
 
     def meaning(self, head: Any) -> Meaning:
         """Return the most important of what a head may mean."""
         constructor = head if type(head) is int else min(head)
-        return self.named(constructor >> MEANING_BITS)[1][constructor % MEANINGS]
+        return self.named(constructor >> MEANING_BITS).meanings[constructor % MEANINGS]
 
     def rarity(self, head: Any) -> float:
         """Return 0 for the most important types, and up to 1 for the least."""

@@ -1,8 +1,9 @@
 """Writes the text index: one tantivy document for each hit."""
 
 import shutil
-from functools import lru_cache
+from functools import cache, lru_cache
 from pathlib import Path
+from typing import Any
 
 import tantivy
 
@@ -13,11 +14,12 @@ from hayoo.index.config import Config, Context
 from hayoo.index.documents import VirtualDocument, hits_with_entries
 from hayoo.index.plan import Plan, PlannedHit
 from hayoo.index.scopes import term
+from hayoo.languages import HASKELL, SECTION, dotted
 
 _WRITER_BYTES = 400_000_000
 
 
-def write_text(plan: Plan, config: Config, folder: Path) -> dict[str, int]:
+def write_text(plan: Plan, config: Config, folder: Path) -> dict[str, Any]:
     (folder / "text").mkdir()
     # tantivy never changes a file, so two generations can share them.
     for path in Path(plan.base, "text").iterdir() if plan.base else ():
@@ -32,7 +34,13 @@ def write_text(plan: Plan, config: Config, folder: Path) -> dict[str, int]:
     if plan.spent_tickets:
         spent = tantivy.Query.term_set_query(index.schema, fields.TICKET, plan.spent_tickets)
         writer.delete_documents_by_query(spent)
-    contexts = [_ContextWriter(context) for context in config.contexts]
+
+    @cache
+    def writers(kind: str, language: str) -> list[_ContextWriter]:
+        wanted = (n for n, context in enumerate(config.contexts) if context.takes(kind))
+        return [writer_of(number, language if kind == SECTION else "") for number in wanted]
+
+    writer_of = cache(lambda number, language: _ContextWriter(config.contexts[number], language))
     scope = _ScopeWriter(plan)
     spread = config.ranking.words["importance_range"]
     sentence_spread = spread ** config.ranking.words["sentence_importance"]
@@ -46,7 +54,7 @@ def write_text(plan: Plan, config: Config, folder: Path) -> dict[str, int]:
         document.add_text(fields.SCOPE, scope.terms(hit, entry))
         if not hit.is_instance:
             source = VirtualDocument(plan, hit, entry)
-            for context in contexts:
+            for context in writers(entry.kind, plan.modules[hit.page].language):
                 context.add(document, source)
         writer.add_document(document)
     writer.commit()
@@ -74,9 +82,9 @@ def _schema(contexts: list[Context]) -> tantivy.Schema:
 
 
 class _ContextWriter:
-    def __init__(self, context: Context) -> None:
+    def __init__(self, context: Context, language: str) -> None:
         self.context = context
-        self.analyzer = Analyzer(context.tokeniser)
+        self.analyzer = Analyzer(context.tokeniser, language)
         self.field = fields.terms_field(context.name)
         # Neighbouring hits share their module and package, and often their signature.
         self.spaced = lru_cache(maxsize=64)(self.analyzer.spaced)
@@ -108,12 +116,18 @@ class _ScopeWriter:
         for module in plan.modules:
             site = plan.sites[module.site]
             terms = [term(scopes.PACKAGE, site.package)]
-            home = [term(scopes.HOME_PACKAGE, site.package), term(scopes.LANGUAGE, site.language)]
             if module.name:
                 terms.append(term(scopes.MODULE, module.name))
-                home += scopes.qualifier_terms(module.name)
             self.anywhere.append(" ".join(terms))
+            home = term(scopes.HOME_PACKAGE, site.package), term(scopes.LANGUAGE, module.language)
             self.at_home.append(" ".join(home))
+        self.qualifiers = lru_cache(maxsize=20_000)(self._qualifiers)
+
+    def _qualifiers(self, number: int, parent: str) -> str:
+        module = self.modules[number]
+        path = dotted(".".join(filter(None, [module.name, parent])))
+        terms = scopes.qualifier_terms(path, module.language == HASKELL) if path else ()
+        return " ".join([*terms, *[scopes.MEMBER] * bool(parent)])
 
     def _sets(self, hit: PlannedHit, home: int) -> set[str]:
         """A re-export brings a hit into a set, unless the set has its own version of the hit."""
@@ -134,11 +148,15 @@ class _ScopeWriter:
             terms.append(scopes.SUPERSEDED)
         if self.sets_with:
             terms += [term(scopes.SET, name) for name in self._sets(hit, home)]
+        is_free = self.modules[hit.page].language == HASKELL or entry.kind == SECTION
+        parent = "" if is_free else entry.parent
         for place in hit.places:
             terms.append(self.anywhere[place.module])
             if self.site_of[place.module] == home:
                 terms.append(self.at_home[place.module])
-        if not hit.is_instance:
+            if self.site_of[place.module] == home or not is_free:
+                terms.append(self.qualifiers(place.module, parent))
+        if not hit.is_instance and entry.kind != SECTION:
             terms.append(term(scopes.CASED_NAME, entry.name))
             lengths = range(1, scopes.CASED_START_LENGTH + 1)
             terms += [term(scopes.CASED_START, entry.name[:length]) for length in lengths]

@@ -4,15 +4,19 @@ from array import array
 from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
+from typing import Any, NamedTuple
 
 import msgspec
 
 from hayoo.index import typekeys
 from hayoo.index.config import Config
+from hayoo.index.facts import Template
 from hayoo.index.meanings import Meanings
-from hayoo.index.plan import Plan
+from hayoo.index.plan import Linker, Plan
 from hayoo.index.tables import write_keyed_table, write_table
 from hayoo.index.typekeys import BRANCHES, DEEPEST_PARENT, FIRST_NAME, MEANING_BITS
+from hayoo.languages import CONTAINERS
+from hayoo.signatures.notations import TYPED_LANGUAGES, notation
 from hayoo.signatures.synonyms import expand
 from hayoo.signatures.terms import Scheme, Term
 
@@ -20,13 +24,34 @@ _encode = msgspec.json.Encoder().encode
 _decode = msgspec.json.Decoder().decode
 
 
-def write_types(plan: Plan, config: Config, folder: Path) -> dict[str, int]:
-    meanings = Meanings(plan)
-    written, counts = _read_signatures(plan, meanings)
+class _Gathered(NamedTuple):
+    """What one language has: its declared types, and each hit's parsed signatures."""
+
+    meanings: Meanings
+    templates: list[tuple[int, Template]]
+
+
+def write_types(plan: Plan, config: Config, folder: Path) -> dict[str, Any]:
+    languages, counts = _gather(plan)
+    typed = []
+    for language in TYPED_LANGUAGES:
+        if language in languages:
+            meanings, templates = languages.pop(language)
+            settings = config.ranking.languages.get(language)
+            if written := _number(plan, meanings, templates, settings.alike if settings else []):
+                (folder / "types" / language).mkdir(parents=True)
+                _write(plan, meanings, written, folder / "types" / language)
+                typed.append(language)
+    return {"counts": counts, "typed_languages": typed}
+
+
+def _write(
+    plan: Plan, meanings: Meanings, written: dict[tuple[str, bool], list[int]], folder: Path
+) -> None:
     rows: dict[int, list[tuple[float, str, bool, list[int]]]] = defaultdict(list)
     instances: dict[int, list[tuple[Term, Term]]] = defaultdict(list)
     for (text, is_instance), hits in written.items():
-        hits.sort(key=lambda hit: (-plan.hits[hit].importance, hit))
+        hits[:] = sorted(set(hits), key=lambda hit: (-plan.hits[hit].importance, hit))
         importance = plan.hits[hits[0]].importance
         scheme = Scheme(*_decode(f"[{text}]"))
         expanded = expand(scheme, meanings.synonyms.get, typekeys.TUPLES.__contains__)
@@ -42,7 +67,7 @@ def write_types(plan: Plan, config: Config, folder: Path) -> dict[str, int]:
 
     ordered = [(group, sorted(rows[group])) for group in sorted(rows)]
     write_table(
-        str(folder / "type-rows"),
+        str(folder / "rows"),
         (
             f"[{text},{is_expanded:d},{hits}]".replace(" ", "").encode()
             for _, members in ordered
@@ -52,56 +77,71 @@ def write_types(plan: Plan, config: Config, folder: Path) -> dict[str, int]:
     importance_by_row = array("f", (-row[0] for _, members in ordered for row in members))
     sizes = [(group, len(members)) for group, members in ordered]
     classes = sorted({key >> 32 for key in instances})
-    rows_by_hit = array("i", [-1]) * (2 * len(plan.hits))
-    for number, (_, _, is_expanded, hits) in enumerate(r for _, rs in ordered for r in rs):
-        for hit in hits:
-            rows_by_hit[2 * hit + is_expanded] = number
-    arrays = (importance_by_row, rows_by_hit, array("I", classes))
-    write_table(str(folder / "type-groups"), [_encode(sizes), *(a.tobytes() for a in arrays)])
+    pairs = sorted(
+        hit << 32 | number
+        for number, (*_, hits) in enumerate(row for _, members in ordered for row in members)
+        for hit in hits
+    )
+    arrays = (importance_by_row, array("Q", pairs), array("I", classes))
+    write_table(str(folder / "groups"), [_encode(sizes), *(a.tobytes() for a in arrays)])
     write_keyed_table(
-        str(folder / "type-postings"),
+        str(folder / "postings"),
         (item for group, members in ordered for item in _postings(group, [m[1] for m in members])),
     )
     write_keyed_table(
-        str(folder / "type-instances"),
+        str(folder / "instances"),
         ((key, _encode(instances[key])) for key in sorted(instances)),
     )
     meanings.write(folder)
-    return counts
 
 
-def _read_signatures(
-    plan: Plan, meanings: Meanings
-) -> tuple[dict[tuple[str, bool], list[int]], dict[str, int]]:
-    """Return the hits of each distinct signature, and how many signatures were parsed."""
-    by_page = plan.hits_by_page()
-    pending = []
+def _gather(plan: Plan) -> tuple[dict[str, _Gathered], dict[str, int]]:
+    by_page, linker = plan.hits_by_page(), Linker(plan)
+    languages: dict[str, _Gathered] = {}
     counts = {"signatures": 0, "unparsed signatures": 0}
-    for page_number, _, page in plan.pages():
+    for page_number, page in plan.pages(by_page):
+        if page.language not in TYPED_LANGUAGES:
+            continue
+        if page.language not in languages:
+            languages[page.language] = _Gathered(Meanings(plan, linker, page.language), [])
+        meanings, templates = languages[page.language]
         for number in by_page.get(page_number, ()):
             hit = plan.hits[number]
             if hit.is_instance:
-                pending.append((number, "instance", page.instances[hit.position][1]))
+                templates.append((number, page.instances[hit.position][1]))
                 continue
-            entry, template = page.entries[hit.position], page.facts[hit.position].template
+            entry, parsed = page.entries[hit.position], page.facts[hit.position].templates
             if entry.signature:
-                counts["signatures"] += 1
-                counts["unparsed signatures"] += template is None
-            elif entry.declaration:
+                counts["signatures"] += parsed != ()
+                counts["unparsed signatures"] += parsed is None
+            elif entry.declaration and entry.kind not in (*CONTAINERS, "macro"):
                 meanings.declare(number, entry.name, entry.kind)
-            if template:
-                pending.append((number, entry.kind, template))
-    meanings.number_declarations()
+            templates += [(number, template) for template in parsed or ()]
+    return languages, counts
 
+
+def _number(
+    plan: Plan, meanings: Meanings, templates: list[tuple[int, Template]], alike: list[str]
+) -> dict[tuple[str, bool], list[int]]:
+    """Return the hits of each distinct signature, which says whether it is an instance."""
+    meanings.number_declarations()
     written: dict[tuple[str, bool], list[int]] = defaultdict(list)
-    for number, kind, template in pending:
-        text = meanings.fill(plan.hits[number].page, template)
-        if kind in ("class", "synonym"):
-            meanings.define(number, kind, Scheme(*_decode(f"[{text}]")))
+    for number, template in templates:
+        hit = plan.hits[number]
+        text = meanings.fill(hit.page, template)
+        if template.role == "value":
+            written[text, hit.is_instance].append(number)
         else:
-            written[text, kind == "instance"].append(number)
-    meanings.assume_prelude()
-    return written, counts
+            meanings.define(number, template.role, Scheme(*_decode(f"[{text}]")))
+    for alias in alike:
+        meanings.assume(alias)
+    if not notation(meanings.language).may_omit_arguments:
+        return written
+    schemes = [Scheme(*_decode(f"[{text}]")) for text, _ in written]
+    padded: dict[tuple[str, bool], list[int]] = defaultdict(list)
+    for scheme, hits in zip(meanings.even_out(schemes), written.values(), strict=True):
+        padded[_encode(scheme).decode()[1:-1], False] += hits
+    return padded
 
 
 def _postings(group: int, rows: list[str]) -> Iterator[tuple[int, bytes]]:

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from hayoo.errors import QueryError
 from hayoo.index import doctext, scopes
 from hayoo.index.analysis import fold
+from hayoo.languages import CONTAINERS, SECTION
 from hayoo.search.engine import Snapshot
 from hayoo.search.filters import NAME_FILTER, Scope
 from hayoo.search.query import Filter, Query, tidy
@@ -60,8 +61,8 @@ def _candidates(snapshot: Snapshot, text: str) -> tuple[str, Iterator[str]]:
     if not words or not text.endswith(words[-1].text):
         return "", iter(())
     word = words[-1]
-    if word.qualifier and text.endswith(dotted := f"{word.qualifier}.{word.text}"):
-        return dotted, _words(snapshot, query, word.text, f"{word.qualifier}.")
+    if word.qualifier and text.endswith(path := word.qualifier + word.separator + word.text):
+        return path, _words(snapshot, query, word.text, word.qualifier + word.separator)
     return word.text, _words(snapshot, query, word.text, "")
 
 
@@ -72,10 +73,12 @@ def _words(snapshot: Snapshot, query: Query, typed: str, qualifier: str) -> Iter
     for _ in range(_ROUNDS):
         hits = snapshot.rank(query, _HITS_PER_ROUND).hits
         records = [snapshot.generation.record(hit.number) for hit in hits]
-        for record in records:
+        for record in (record for record in records if record.kind != SECTION):
             if qualifier and fold(record.name).startswith(fold(qualifier) + start):
                 yield record.name
-            elif fold(record.name).startswith(start) and (record.anchor or not qualifier):
+            elif fold(record.name).startswith(start) and not (
+                qualifier and record.kind in CONTAINERS
+            ):
                 yield qualifier + record.name
         docs += [record.doc for record in records]
         if len(hits) < _HITS_PER_ROUND:
@@ -89,10 +92,15 @@ def _words(snapshot: Snapshot, query: Query, typed: str, qualifier: str) -> Iter
 
 
 def _type_names(snapshot: Snapshot, typed: str) -> Iterator[str]:
-    types = snapshot.generation.types
-    found = [pair for pair in types.spellings(typed, is_prefix=True) if pair[0].startswith(typed)]
+    generation = snapshot.generation
+    found = [
+        pair
+        for language in generation.settings["typed_languages"]
+        for pair in generation.types(language).spellings(typed, is_prefix=True)
+        if pair[0].startswith(typed)
+    ]
     # Names are numbered from the most important down.
-    return (name for name, _ in sorted(found, key=lambda pair: pair[1]))
+    return (name for name, _ in sorted(found, key=lambda pair: pair[1]) if "·" not in name)
 
 
 def _filter_values(snapshot: Snapshot, rest: str, key: str, typed: str) -> Iterator[str]:

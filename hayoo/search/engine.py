@@ -11,8 +11,9 @@ from hayoo import limits
 from hayoo.errors import IndexUnavailableError, QueryError
 from hayoo.index.generation import Generation, open_generation
 from hayoo.index.store import MANIFEST
+from hayoo.languages import SECTION, SEPARATORS
 from hayoo.search.hits import Hit, Locator, Ranked, Results
-from hayoo.search.query import Query, Word, parse_query
+from hayoo.search.query import PATH_SEPARATOR, Query, Word, parse_query
 from hayoo.search.ranking import Ranking
 from hayoo.search.text import TextIndex, within
 from hayoo.search.typos import respell
@@ -64,11 +65,31 @@ class Snapshot:
         self.generation = generation
         self.text = TextIndex(generation)
         self.locator = lru_cache(maxsize=4)(partial(Locator, generation))
+        languages = generation.settings["languages"]
+        self._has_paths = any("::" in SEPARATORS.get(language, ()) for language in languages)
 
     def parse(self, text: str) -> Query:
-        return parse_query(text, self.text.contexts)
+        return parse_query(text, self.text.contexts, self._has_paths)
 
     def rank(self, query: Query, wanted: int) -> Ranking:
+        """Where a query can be read in two ways, the first that finds something counts."""
+        if query.possible_signature:
+            word = Word(query.possible_signature, 0, contexts=("signature",))
+            as_signature = query._replace(words=word, possible_type=None)
+            if (ranking := self._rank(as_signature, wanted)).hits:
+                return ranking
+        if self._has_paths and PATH_SEPARATOR.search(query.text):
+            with suppress(QueryError):
+                if (ranking := self._rank(query, wanted)).hits:
+                    return ranking
+            with suppress(QueryError):
+                if (
+                    ranking := self._rank(parse_query(query.text, self.text.contexts), wanted)
+                ).hits:
+                    return ranking
+        return self._rank(query, wanted)
+
+    def _rank(self, query: Query, wanted: int) -> Ranking:
         if query.possible_type:
             as_type = query._replace(words=None, type_text=query.possible_type)
             with suppress(QueryError):
@@ -128,9 +149,9 @@ class Snapshot:
         query = ranking.query
         words = [] if query.is_exact else list(leaves(query.words))
         if len(words) == 1 and query.type_text is None:
-            found = (self.generation.record(hit.number).name.lower() for hit in ranking.hits)
+            found = (self.generation.record(hit.number) for hit in ranking.hits)
             is_little = len(ranking.hits) < _LITTLE and not any(
-                words[0].text.lower() in n for n in found
+                words[0].text.lower() in r.name.lower() or r.kind == SECTION for r in found
             )
             doubtful = words if is_little else []
         else:
@@ -140,7 +161,7 @@ class Snapshot:
         for word in doubtful:
             scope = ranking.filter
             if word.qualifier:
-                scope = within(ranking.scope.qualifier_levels(word.qualifier)[-1], scope)
+                scope = within(ranking.scope.qualifier_levels(word)[-1], scope)
             fix = respell(word, self.generation, self.text, scope, is_prose=len(words) > 1)
             if fix and fix.lower() != word.text.lower():
                 fixes[word.text] = fix

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from hayoo.index import scopes
 from hayoo.index.analysis import fold
 from hayoo.index.fields import SCOPE
+from hayoo.languages import PROSE, SECTION
 from hayoo.search.filters import KIND_GROUPS, Scope
 from hayoo.search.hits import Hit
 from hayoo.search.query import Filter, Query, with_word
@@ -17,6 +18,7 @@ from hayoo.search.text import within
 from hayoo.search.words import leaves
 
 _VALUES = 6
+_LANGUAGES = 10
 _CLOUD_WORDS = 24
 _CLOUD_SIZES = 5
 _KIND_FACETS = {kind: group for group in ("function", "type") for kind in KIND_GROUPS[group]}
@@ -36,7 +38,10 @@ def facets(ranking: Ranking, best: Sequence[Hit]) -> dict[str, list[Choice]]:
     """
     query = ranking.query
     taken = {ranking.scope.key(wanted) for wanted in query.required}
+    settings = ranking.generation.settings
+    is_mixed = len(settings["languages"]) + len(settings["sections"]) > 1
     values = {
+        "language": [hit.language for hit in best if is_mixed and hit.language != PROSE],
         "package": [hit.package for hit in best],
         "module": [hit.module for hit in best if hit.module],
         "kind": [_KIND_FACETS.get(hit.kind, hit.kind) for hit in best],
@@ -46,6 +51,12 @@ def facets(ranking: Ranking, best: Sequence[Hit]) -> dict[str, list[Choice]]:
         if key in taken:
             continue
         chosen = list(dict.fromkeys(shown))[:_VALUES]
+        if key == "language" and shown and query.type_text is None:
+            # The best hits may all be in one language, and another is just what one wants.
+            others = _count_all(ranking, key, []).most_common()
+            chosen = list(dict.fromkeys([*chosen, *(v for v, _ in others if v != PROSE)]))[
+                :_LANGUAGES
+            ]
         counts = _count_all(ranking, key, chosen) if query.type_text is None else _count(best, key)
         text = query.text.strip()
         found[key] = [Choice(v, counts[fold(v)], f"{text} {_spelt(key, v)}") for v in chosen]
@@ -54,7 +65,11 @@ def facets(ranking: Ranking, best: Sequence[Hit]) -> dict[str, list[Choice]]:
 
 def _spelt(key: str, value: str) -> str:
     is_clear = key == "package" and value.islower() and "." not in value
-    return f"+{value}" if is_clear or (key == "module" and "." in value) else f"{key}:{value}"
+    return (
+        f"+{value}"
+        if is_clear or (key == "module" and "." in value and value[0].isupper())
+        else f"{key}:{value}"
+    )
 
 
 def _count_all(ranking: Ranking, key: str, values: list[str]) -> Counter[str]:
@@ -66,7 +81,7 @@ def _count_all(ranking: Ranking, key: str, values: list[str]) -> Counter[str]:
                 within(ranking.matching, scope.query(Filter(key, value, 0)))
             )
         return counts
-    prefix = scopes.PACKAGE if key == "package" else scopes.KIND
+    prefix = {"package": scopes.PACKAGE, "kind": scopes.KIND, "language": scopes.LANGUAGE}[key]
     for term, count in index.searcher.terms_with_prefix(SCOPE, prefix, ranking.matching):
         value = term.removeprefix(prefix)
         counts[_KIND_FACETS.get(value, value) if key == "kind" else value] += count
@@ -78,11 +93,13 @@ def _count(hits: Sequence[Hit], key: str) -> Counter[str]:
     for hit in hits:
         if key == "kind":
             counts[_KIND_FACETS.get(hit.kind, hit.kind)] += 1
+        elif key == "language":
+            counts[hit.language] += 1
         elif key == "package":
             counts.update({fold(package) for package, _ in hit._exporters()})
         else:
-            paths = (fold(module).split(".") for _, module in hit._exporters())
-            counts.update({".".join(path[: n + 1]) for path in paths for n in range(len(path))})
+            names = [fold(module) for _, module in hit._exporters()]
+            counts.update({n[: end.start()] for n in names for end in re.finditer(r"\.|::|$", n)})
     return counts
 
 
@@ -106,7 +123,8 @@ def cloud(ranking: Ranking, best: Sequence[Hit]) -> list[Choice]:
     asked = {term for word in leaves(query.words) for term in context.analyzer.terms(word.text)}
     weights: dict[str, float] = {}
     spellings: dict[str, str] = {}
-    for rank, hit in enumerate([] if query.asks_for_instances else best):
+    entries = [hit for hit in best if hit.kind != SECTION and not query.asks_for_instances]
+    for rank, hit in enumerate(entries):
         words = re.findall(r"\b[a-z]{3,}\b", hit.summary.lower())
         if query.type_text is not None:
             words = [part for part in context.analyzer.terms(hit.name) if len(part) > 2]

@@ -5,24 +5,26 @@ from collections.abc import Iterable, Sequence
 from tantivy import Query
 
 from hayoo.errors import QueryError, closest, suggest
-from hayoo.index import scopes
+from hayoo.index import scopes, scripts
 from hayoo.index.analysis import fold
 from hayoo.index.fields import SCOPE
 from hayoo.index.generation import Generation, Place, Record
+from hayoo.languages import SEPARATORS, dotted
 from hayoo.naming import split_version
-from hayoo.search.query import Filter
-from hayoo.search.text import TextIndex, all_of, any_of
+from hayoo.search.query import Filter, Word
+from hayoo.search.text import TextIndex, all_of, any_of, within
 
 KIND_GROUPS = {
     "function": ("function", "operator", "method"),
-    "type": ("data", "newtype", "synonym", "family"),
-    "value": ("function", "operator", "method", "constructor", "field", "pattern"),
+    "type": ("data", "newtype", "synonym", "family", "type", "struct", "enum", "union", "typedef"),
+    "value": ("function", "operator", "method", "constructor", "field", "pattern", "value"),
 }
-_HADDOCK_KINDS = (
+_USUAL_KINDS = (
     "class",
     "module",
     "package",
     "instance",
+    "section",
     *KIND_GROUPS["value"],
     *KIND_GROUPS["type"],
 )
@@ -30,6 +32,21 @@ _HADDOCK_KINDS = (
 NAME_FILTER = "name"
 # Hoogle's clients send these to mean "everything".
 _WHOLE_SETS = ("stackage", "all", "installed", "haskell-platform", "included-with-ghc")
+
+
+_LANGUAGE_ALIASES = {
+    "cpp": "c++",
+    "hs": "haskell",
+    "ml": "ocaml",
+    "py": "python",
+    "rs": "rust",
+    "ts": "typescript",
+    **{name: code for code, name in scripts.NAMES.items()},
+}
+
+
+def _language(written: str) -> str:
+    return _LANGUAGE_ALIASES.get(fold(written), fold(written))
 
 
 class Scope:
@@ -45,6 +62,7 @@ class Scope:
         self._unknown: list[tuple[Filter, str]] = []
         self._qualifiers: dict[str, Query] = {}
         self._sets: list[str] = []
+        self._languages: dict[bool, set[str]] = {False: set(), True: set()}
         self.is_narrowed = self.wants_instances = False
 
     def combine(self, required: Sequence[Filter], excluded: Sequence[Filter]) -> Query | None:
@@ -54,6 +72,10 @@ class Scope:
             if (query := self.query(wanted)) is not None:
                 by_key.setdefault(self.key(wanted), []).append(query)
         unwanted = [q for f in excluded if (q := self.query(f, is_negated=True)) is not None]
+        for is_wanted, filters in ((True, required), (False, excluded)):
+            self._languages[is_wanted] = {
+                _language(f.value) for f in filters if f.key == "language" and f.value
+            }
         self.is_narrowed = bool(by_key or unwanted)
         if "set" not in by_key and self._index.has_term(SCOPE, scopes.SUPERSEDED):
             unwanted.append(self._index.term(SCOPE, scopes.SUPERSEDED))
@@ -61,18 +83,24 @@ class Scope:
             return None
         return all_of([any_of(queries) for queries in by_key.values()], but=unwanted)
 
+    def allows_language(self, language: str) -> bool:
+        wanted, unwanted = self._languages[True], self._languages[False]
+        return language not in unwanted and (not wanted or language in wanted)
+
     def key(self, wanted: Filter) -> str:
         if wanted.key != "+":
             return "kind" if wanted.key == "is" else wanted.key
         value = wanted.value
         if split_version(value)[1]:
             return "package"
-        if "." in value or (value[0].isupper() and self._has(scopes.MODULE, value)):
+        is_package, is_module = (self._has(p, value) for p in (scopes.PACKAGE, scopes.MODULE))
+        if not value[0].isupper() and (is_package or is_module):
+            return "package" if is_package else "module"
+        if "." in dotted(value) or is_module:
             return "module"
         if not value[0].isupper():
             return "package"
-        is_package = any(site.package == value for site in self._generation.sites)
-        return "package" if is_package else "module"
+        return "package" if any(s.package == value for s in self._generation.sites) else "module"
 
     def query(self, wanted: Filter, is_negated: bool = False) -> Query | None:
         """Return None for a filter that allows everything.
@@ -97,8 +125,10 @@ class Scope:
             query = self._module(value, is_negated)
         elif key == "package":
             query = self._package(value, is_negated)
+        elif key == "language":
+            query = self._term(scopes.LANGUAGE, _language(value))
         else:
-            query = self._term(scopes.LANGUAGE if key == "language" else scopes.SET, value)
+            query = self._term(scopes.SET, value)
         if not is_negated and not self._index.count(query):
             self._unknown.append((wanted, key))
         return query
@@ -114,7 +144,7 @@ class Scope:
 
     def _kind(self, wanted: Filter, is_negated: bool) -> Query:
         kind = fold(wanted.value)
-        if kind not in (*KIND_GROUPS, *_HADDOCK_KINDS) and not self._has(scopes.KIND, kind):
+        if kind not in (*KIND_GROUPS, *_USUAL_KINDS) and not self._has(scopes.KIND, kind):
             fix = suggest(kind, {*KIND_GROUPS, *self.known(scopes.KIND)})
             raise QueryError(f"There is no kind '{wanted.value}'. {fix}", wanted.position)
         self.wants_instances |= kind == "instance" and not is_negated
@@ -130,7 +160,7 @@ class Scope:
         return (self._term if is_whole else self._starting)(scopes.PACKAGE, name)
 
     def _module(self, written: str, is_negated: bool) -> Query:
-        name = written.strip(".")
+        name = dotted(written).strip(".")
         prefix = scopes.HOME_MODULE if is_negated else scopes.MODULE
         itself = self._term(prefix, name)
         if not is_negated:
@@ -146,15 +176,23 @@ class Scope:
             return whole_parts
         return self._starting(scopes.MODULE_ENDING, name)
 
-    def qualifier_levels(self, written: str) -> list[Query]:
+    def qualifier_levels(self, word: Word) -> list[Query]:
         """Return the hits that a qualifier may mean, from its closest reading to its loosest."""
-        name = self._aliases.get(written, written)
+        written = word.qualifier
+        name = dotted(self._aliases.get(written, written))
         self._modules.append(name)
-        itself = self._term(scopes.MODULE, name)
+        itself, ending = (
+            self._term(scopes.MODULE, name),
+            self._term(scopes.MODULE_ENDING, name + "."),
+        )
+        # `string.format` is no more a method of `string.Formatter` than of any other class.
+        free = all_of([itself], but=[self._index.term(SCOPE, scopes.MEMBER)])
+        has_members = self._index.has_term(SCOPE, scopes.MEMBER)
         if "." in name and self._has(scopes.MODULE, name):
-            return [itself]
-        close = [itself, self._term(scopes.MODULE_ENDING, name + ".")]
+            return [any_of([free, ending]), itself] if has_members else [itself]
+        close = [free if has_members else itself, ending]
         loose = [self._starting(scopes.MODULE_ENDING, name if len(name) > 2 else name + ".")]
+        loose += [itself] * has_members
         if written.isupper():
             close.append(self._term(scopes.INITIALS, written))
             loose.append(self._starting(scopes.INITIALS, written))
@@ -162,7 +200,12 @@ class Scope:
             close.append(self._term(scopes.PACKAGE, name))
             self._packages.append(fold(name))
         self._qualifiers[written] = any_of(close + loose)
-        return [any_of(close), self._qualifiers[written]]
+        levels = [any_of(close), self._qualifiers[written]]
+        if word.separator == ".":
+            return levels
+        # `String::len` is not Java, and `String#length` is not Rust.
+        languages = [name for name, signs in SEPARATORS.items() if word.separator in signs]
+        return [within(levels[0], any_of(list(map(self._index.in_language, languages)))), *levels]
 
     def known(self, prefix: str) -> list[str]:
         terms = self._index.searcher.terms_with_prefix(SCOPE, prefix)
@@ -192,7 +235,7 @@ class Scope:
             module = self._generation.module(place.module)
             site = self._generation.site(module.site)
             package = fold(site.package)
-            name = fold(module.name)
+            name = fold(dotted(module.name))
             closeness = max(
                 (scopes.qualifier_fit(m, module.name) for m in self._modules), default=0
             )

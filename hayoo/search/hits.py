@@ -8,12 +8,14 @@ from urllib.parse import quote
 
 from hayoo.index import doctext
 from hayoo.index.generation import Generation, Place, Record
+from hayoo.languages import CONTAINERS, HASKELL, PROSE, SECTION, qualified_name
 from hayoo.signatures.lexer import prefix_form
 
 KEYWORDS = re.compile(
     r"(?:(?:type|data) family|type|data|newtype|class|pattern|instance|module|package) (?!::)"
 )
 _URL_SAFE = re.compile(r"[\w.:/%-]*", re.ASCII)
+_IN_ANCHORS = ":%=(),"
 _PREVIEW_CHARACTERS = 300
 
 
@@ -23,7 +25,10 @@ class Locator:
     def __init__(self, generation: Generation, docs_root: str | None) -> None:
         self._generation, self._docs_root = generation, docs_root
         self.site = lru_cache(maxsize=None)(self._site)
-        self._page = lru_cache(maxsize=None)(lambda n: self.file(*generation.module(n)[::2]))
+        self._home = lru_cache(maxsize=None)(lambda n: self.file(n, generation.site(n).home))
+        self._page = lru_cache(maxsize=None)(
+            lambda n: self.file((m := generation.module(n)).site, m.file)
+        )
 
     def _site(self, number: int) -> str:
         site = self._generation.site(number)
@@ -38,18 +43,23 @@ class Locator:
         name, mark, query = (
             path.partition("?") if self._generation.site(site).url else (path, "", "")
         )
-        return self.site(site) + _quoted(name) * (name != ".") + mark + query
+        return (
+            self.site(site)
+            + _quoted(name[:-1] if f"/{name}".endswith("/.") else name)
+            + mark
+            + query
+        )
 
     def page(self, number: int, anchor: str = "") -> str:
         url = self._page(number)
         if not anchor:
             return url
-        return f"{url}#{anchor if _URL_SAFE.fullmatch(anchor) else quote(anchor, safe=':%')}"
+        return f"{url}#{anchor if _URL_SAFE.fullmatch(anchor) else quote(anchor, safe=_IN_ANCHORS)}"
 
     def homes(self, place: Place) -> tuple[str, str]:
         """Return the URLs of a place's module and package."""
-        site, _, file = self._generation.module(place.module)
-        return self._page(place.module if file else place.page), f"{self.site(site)}index.html"
+        module = self._generation.module(place.module)
+        return self._page(place.module if module.file else place.page), self._home(module.site)
 
     def link(self, page: int, href: str) -> str | None:
         """Return a working URL for a link on a page, or None if it leads to nothing indexed."""
@@ -57,16 +67,19 @@ class Locator:
             return href
         if href.startswith("#"):
             return self.page(page) + href
-        return self.link_from_site(self._generation.module(page).site, href)
+        module = self._generation.module(page)
+        return self.link_from_site(module.site, module.file, href)
 
-    def link_from_site(self, origin: int, href: str) -> str | None:
-        path, mark, anchor = href.partition("#")
-        site: int | None = origin
-        if "/" in path:
-            site, path = self._generation.finder.follow(origin, path)
-        # Some builds link only to a package's `src` folder, which has no page of its own.
-        if site is None or not path or path.endswith("/") or ":" in path:
+    def link_from_site(self, origin: int, page: str, href: str) -> str | None:
+        written, mark, anchor = href.partition("#")
+        site, path = self._generation.finder.follow(origin, written, page)
+        if site is None or not written or ":" in path:
             return None
+        if not path or path.endswith("/"):
+            # Some builds link only to a package's `src` folder, which has no page of its own.
+            if self._generation.site(site).language == HASKELL:
+                return None
+            path += "" if self._generation.site(site).url else "index.html"
         return f"{self.file(site, path)}{mark}{anchor}"
 
 
@@ -91,14 +104,14 @@ class Hit:
         self._generation, self._ranked = generation, ranked
         self._record, self._place, self._locator = record, place, locator
         module = generation.module(place.module)
-        site = generation.site(module.site)
+        self._site = site = generation.site(module.site)
         self.name = record.name
         self.kind = record.kind
         self.signature = record.signature or None
         self.module = module.name if module.name and record.kind != "package" else None
         self.package = site.package
         self.version = site.version or None
-        self.language = site.language
+        self.language = site.language if record.kind == "package" else module.language
         self.url = locator.page(place.page, record.anchor if place.anchor is None else place.anchor)
         self.doc = record.doc
         self.score = ranked.score
@@ -111,14 +124,42 @@ class Hit:
         """The whole heading, such as `(!) :: Map k a -> k -> a` or `class Eq a => Ord a`."""
         if self._record.declaration:
             return self._record.declaration
-        if self.kind in ("module", "package"):
+        if self.kind in CONTAINERS:
             return f"{self.kind} {self.name}"
+        if self.language == "ocaml" and self.signature:
+            name = self.name if self.name[0].isalpha() or self.name[0] in "_`" else f"({self.name})"
+            return f"{'val ' * (self.kind == 'value')}{name} : {self.signature}"
+        if self.language != HASKELL:
+            return self.signature or self.name
         name = f"{'pattern ' * (self.kind == 'pattern')}{prefix_form(self.name)}"
         return f"{name} :: {self.signature}" if self.signature else name
 
+    @property
+    def qualified_name(self) -> str:
+        """`Data.Map.insert`, `std::vec::Vec::push` or `java.lang.String#format`."""
+        if self.kind in (*CONTAINERS, SECTION, "instance"):
+            return self.name
+        return qualified_name(self.language, self.module or "", self._record.parent, self.name)
+
+    @property
+    def _home(self) -> str:
+        """What to show beside the declaration, to say whose it is."""
+        if self.kind == SECTION:
+            return self._record.parent if self._record.parent != self.name else ""
+        return (self.module or "") if self.language == HASKELL else self.qualified_name
+
     def _name_start(self) -> int:
-        """Find the name in the declaration: after its keywords, and after any class context."""
+        """Find the name in the declaration: after its keywords, and after any class context.
+
+        Return -1 if it is not there, as with a constructor that is written `new Shelf()`.
+        """
         text = self.declaration
+        if self.language != HASKELL:
+            name = rf"(?<![\w$]){re.escape(self.name)}(?![\w$.]|::)"
+            # In `static Builder builder()` and `Path Path(...)`, a type may come first.
+            found = re.search(rf"{name} ?\(", text) if self.language != "ocaml" else None
+            found = found or re.search(name, text)
+            return found.start() if found else text.find(self.name)
         if self.signature and self.kind != "pattern" and not self._record.declaration:
             return int(not text.startswith(self.name))
         start = keywords.end() if (keywords := KEYWORDS.match(text)) else 0
@@ -160,7 +201,9 @@ class Hit:
     def _previews(self) -> dict[str, str]:
         """Return the text of each context that is kept for previews."""
         stored = self._record.previews
-        contexts = (c["name"] for c in self._generation.settings["contexts"] if c["preview"])
+        entries = PROSE if self.kind == SECTION else "api"
+        known = self._generation.settings["contexts"]
+        contexts = (c["name"] for c in known if c["preview"] and c["entries"] == entries)
         return {
             name: stored[name] if name in stored else doctext.plain(self.doc) for name in contexts
         }
@@ -178,7 +221,9 @@ class Hit:
             "url": self.url,
             "doc": self.doc,
             "declaration": self.declaration,
+            "qualified_name": self.qualified_name,
             "parent": record.parent or None,
+            "owner": record.owner or None,
             "source": self.source,
             "deprecated": self.deprecated,
             "fixity": record.fixity or None,

@@ -34,7 +34,7 @@ def row(hit: Hit, item_is_html: bool, docs_is_html: bool) -> dict[str, Any]:
     package = {"name": hit.package, "url": package_url}
     return {
         "url": hit.url,
-        "module": {} if is_container else {"name": hit.module, "url": module_url},
+        "module": {} if is_container else {"name": hit.module or hit.package, "url": module_url},
         "package": {} if hit.kind == "package" else package,
         "item": _item(hit) if item_is_html else hit.declaration,
         "type": hit.kind if is_container else "",
@@ -59,7 +59,10 @@ def _escaped(text: str) -> str:
 
 def _item(hit: Hit) -> str:
     text, name, start = hit.declaration, hit.name, hit._name_start()
-    keyword = found[0].rstrip() if (found := KEYWORDS.match(text)) else ""
+    if start < 0:
+        return _escaped(text)
+    keyword = found[0].rstrip() if (found := KEYWORDS.match(text, 0, start + 1)) else ""
+    keyword = keyword if len(keyword) < start else ""
     if hit.kind == "module":
         name = name.rpartition(".")[2]
         start = len(text) - len(name)

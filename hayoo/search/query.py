@@ -11,6 +11,7 @@ from hayoo.signatures.lexer import SYMBOL, is_operator, tokens
 
 FILTERS = ("package", "module", "kind", "is", "language", "set")
 _SHORT_FILTERS = {name[:size]: name for name in FILTERS[:4] for size in range(1, len(name))}
+_SHORT_FILTERS["lang"] = "language"
 _CONNECTIVES = ("AND", "OR", "NOT")
 # One character for one, so that positions stay true.
 _LOOKALIKES = str.maketrans(
@@ -25,10 +26,17 @@ _DASH = re.compile(r"[–—‑−](?=>|[^\W_])")
 _CHUNK = re.compile(r'(?:"[^"]*"?|[^\s"])+')
 _KEYED = re.compile(r"([A-Za-z][\w-]*(?:,[A-Za-z][\w-]*)*):(?!:)(.*)", re.DOTALL)
 _SIGNED = re.compile(r"([+-])([^\W_][\w.':-]*)")
-_QUALIFIED = re.compile(rf"((?:[^\W\d][\w'-]*\.)+)(\(?(?:[^\W\d][\w']*#*|{SYMBOL}+)?\)?)")
+_QUALIFIED = re.compile(
+    rf"((?:[^\W\d][\w'-]*(\.|::|#(?=\w)))+)"
+    rf"(operator\W+|~?[^\W\d][\w']*|\(?(?:[^\W\d][\w']*#*|{SYMBOL}+)?\)?)"
+)
+# In `Vec::push`, or in `push::Vec a -> a` if no language that is indexed has such paths.
+PATH_SEPARATOR = re.compile(r"(?<=\w)::(?=[\w~]|\s*$)")
+_CALL = re.compile(r"(?<=\w)(?<!operator)(?:!|!?\(\)?|!?\(\.\.\.\))$")
 _BRACKETED_NAME = re.compile(r"\(\)|\(#,+#\)|\[\]")
 _TYPE_WORD = r"(?:(?:[A-Z][\w']*+\.)*[A-Z][\w']*+|[a-z_]\b)"
 _APPLIED_TYPE = re.compile(rf"\(*(?=[A-Z]){_TYPE_WORD}(?:[\s()\[\],]++{_TYPE_WORD}?)++")
+_OTHER_KEY = re.compile(r'\s[A-Za-z][\w,-]*:[^\s:]|"')
 _TYPE_CONTEXTS = ("signature", "normalized")
 
 
@@ -39,6 +47,8 @@ class Word(NamedTuple):
     mode: str = "prefix"
     contexts: tuple[str, ...] = ()
     qualifier: str = ""
+    # Between the qualifier and the text.
+    separator: str = "."
 
 
 class Filter(NamedTuple):
@@ -67,6 +77,8 @@ class Query(NamedTuple):
     asks_for_instances: bool = False
     # The words as a type, where they could be either: `IO String`, `Parse a URL`.
     possible_type: str | None = None
+    # The words as the start of a heading in C: `PyObject *PyList_New(`.
+    possible_signature: str | None = None
 
     @property
     def is_exact(self) -> bool:
@@ -85,7 +97,7 @@ def tidy(text: str) -> str:
     return unicodedata.normalize("NFC", _DASH.sub("-", text.translate(_LOOKALIKES)))
 
 
-def parse_query(text: str, contexts: Collection[str]) -> Query:
+def parse_query(text: str, contexts: Collection[str], has_paths: bool = False) -> Query:
     text = tidy(text)
     chunks = [_Chunk(match[0], match.start()) for match in _CHUNK.finditer(text)]
     required: list[Filter] = []
@@ -109,7 +121,7 @@ def parse_query(text: str, contexts: Collection[str]) -> Query:
     if (instance := re.match(r"\s*instance\s+(?=[A-Z_(])", rest)) and not _is_boolean(chunks):
         start = instance.end()
         return query._replace(type_text=rest[start:], type_position=start, asks_for_instances=True)
-    names, type_start = _split_off_type(rest, contexts)
+    names, type_start = _split_off_type(rest, contexts, has_paths)
     if type_start is not None:
         type_text = re.sub(r"\s--\s.*", "", rest[type_start:])
         if stray := re.search(r"(?<=\s)(?:AND|OR|NOT)\s+[a-z]{2}", type_text):
@@ -118,6 +130,8 @@ def parse_query(text: str, contexts: Collection[str]) -> Query:
         query = query._replace(type_text=type_text, type_position=type_start)
     elif names.split()[1:] and _APPLIED_TYPE.fullmatch(names.strip()) and not _is_boolean(chunks):
         query = query._replace(possible_type=names)
+    elif re.search(r"\w[\w>] ?[*&]+ ?\w|\w [\w:]+\(", names) and not _is_boolean(chunks):
+        query = query._replace(possible_signature=names.strip())
     return query._replace(words=_WordParser(names, contexts).parse())
 
 
@@ -146,19 +160,25 @@ def _is_boolean(chunks: list[_Chunk]) -> bool:
     return len(chunks) > 1 and any(chunk.text in _CONNECTIVES for chunk in chunks)
 
 
-def _split_off_type(text: str, contexts: Collection[str]) -> tuple[str, int | None]:
+def _split_off_type(
+    text: str, contexts: Collection[str], has_paths: bool
+) -> tuple[str, int | None]:
     """Return the text that holds words, and where the type starts if there is one."""
     bare = text.strip()
     if is_operator(bare.strip("()`")) or _BRACKETED_NAME.fullmatch(bare):
         return text, None
     if bare.isalnum() or not bare.strip("(,)"):
         return text, None
-    words, offsets = tokens(_unquoted(text))
-    has_arrow = "->" in words or "=>" in words
+    words, offsets = tokens(
+        PATH_SEPARATOR.sub("  ", _unquoted(text)) if has_paths else _unquoted(text)
+    )
+    # The arrow in `Vec<T>->usize` runs into its neighbour.
+    has_arrow = "->" in words or "=>" in words or bool(re.search(r"\w>+->|->[&*]", _unquoted(text)))
+    has_arrow &= not re.search(r"operator ?(?:->|<=>)", text)
     # `signature:Int -> Int` is one value, though it has spaces.
     for keyed in re.finditer(r"(?<![^\s(])([A-Za-z][\w,-]*):(?![:\"])", _unquoted(text)):
         keys, value = keyed[1].lower().split(","), text[keyed.end() :].strip()
-        is_type = has_arrow or (keys[0] in _TYPE_CONTEXTS and _APPLIED_TYPE.fullmatch(value))
+        is_type = has_arrow or (keys[0] in _TYPE_CONTEXTS and not _OTHER_KEY.search(value))
         if is_type and all(key in contexts for key in keys):
             if _is_boolean([_Chunk(word, 0) for word in text.split()]):
                 return text, None
@@ -291,10 +311,12 @@ class _WordParser:
             return Word(text, position, contexts=contexts)
         if not self.is_alone and text[0].isalpha() and "." not in text[:-1]:
             text = text.rstrip(",.?!;:")
-        name = _bare_name(text)
+        name = _bare_name(_CALL.sub("", text))
         position += max(text.find(name), 0)
         if qualified := _QUALIFIED.fullmatch(name):
-            return Word(_bare_name(qualified[2]), position, "prefix", contexts, qualified[1][:-1])
+            path, separator, last = qualified.groups()
+            qualifier = path.removesuffix(separator)
+            return Word(_bare_name(last), position, "prefix", contexts, qualifier, separator)
         return Word(name, position, contexts=contexts)
 
 

@@ -1,6 +1,5 @@
 """Runs one parsed query against one generation, and gives its best hits in order."""
 
-from collections.abc import Callable
 from functools import cached_property, partial
 from math import isclose
 from typing import Any
@@ -9,6 +8,7 @@ import tantivy
 
 from hayoo.index import fields, scopes
 from hayoo.index.generation import Generation, Record
+from hayoo.languages import SECTION
 from hayoo.search.filters import Scope
 from hayoo.search.hits import Ranked
 from hayoo.search.query import Query, Word
@@ -78,7 +78,7 @@ class Ranking:
         tried: list[Clause] = []
         for most, make_batch in self.words.batches(word):
             if len(ordered) >= self.wanted and ordered[self.wanted - 1].score > most * ceiling:
-                break
+                continue
             if not (clauses := make_batch()):
                 continue
             tried += clauses
@@ -129,6 +129,10 @@ class Ranking:
 
     def _words_found(self, record: Record) -> list[str]:
         words = [word.text.lower() for word in leaves(self.query.words)]
+        if record.kind == SECTION:
+            return ["heading" if any(w in record.name.lower() for w in words) else "text"] * bool(
+                words
+            )
         in_name = [word for word in words if word in record.name.lower()]
         if not words or len(in_name) == len(words):
             return ["words in the name"] * bool(words)
@@ -146,23 +150,38 @@ class Ranking:
 
     def _rank_types(self, text: str) -> None:
         # Name queries start sooner without these.
+        from hayoo.search.readings import read_type
         from hayoo.search.typequery import TypeQuery
         from hayoo.search.typesearch import TypeHit, TypeSearch
+        from hayoo.signatures.reading import Heading
 
         query, generation = self.query, self.generation
         ranking = generation.settings["ranking"]
-        asked = TypeQuery(text, query.type_position, generation.types, ranking)
-        self.corrections = asked.corrections
-        self.notices += [f"No indexed type is called {name}." for name in asked.unknown]
+        languages = filter(self.scope.allows_language, generation.settings["typed_languages"])
+        readings = read_type(text, query.type_position, generation, list(languages))
+        for asked in readings[:1]:
+            self.corrections = asked.corrections
+            self.notices += [f"No indexed type is called {name}." for name in asked.unknown]
+            if asked.translated_from:
+                self.notices.append(f"This type was translated from {asked.translated_from}.")
         self.words.names_only = True
         allowed = HitFilter(self.index, self.matching) if query.words or self.filter else None
-        search = TypeSearch(generation, self.wanted, allowed, query.asks_for_instances)
-        search.run(asked.instance_goals() if query.asks_for_instances else asked.goals())
-        self.is_partial, self._is_counted = search.is_partial, False
+        found: list[tuple[TypeHit, TypeQuery]] = []
+        for asked in readings:
+            instances = query.asks_for_instances
+            search = TypeSearch(
+                generation, asked.language, asked.costs, self.wanted, allowed, instances
+            )
+            search.run(asked.instance_goals() if instances else asked.goals())
+            self.is_partial |= search.is_partial
+            found += [(hit, asked) for hit in search.hits]
+        found = sorted(found, key=lambda pair: pair[0][:2])[: self.wanted]
+        self._is_counted = False
 
-        self.is_close = not asked.corrections and any(
-            all(name in ("synonym", "constraint") for name, _ in hit.match.costs)
-            for hit in search.hits
+        self.is_close = any(
+            not (asked.corrections or asked.translated_from)
+            and all(name in ("synonym", "constraint") for name, _ in hit.match.costs)
+            for hit, asked in found
         )
 
         def explain(hit: TypeHit) -> dict[str, Any]:
@@ -177,12 +196,19 @@ class Ranking:
                 "importance": round(importance, 3),
             }
 
-        def why(hit: TypeHit) -> Callable[[Record], list[str]]:
+        def why(hit: TypeHit, asked: TypeQuery, record: Record) -> list[str]:
             if query.asks_for_instances:
-                return partial(_fixed, "instance")
-            return lambda record: asked.describe(hit.match, record.signature)
+                return ["instance"]
+            text, module = record.signature or record.declaration, generation.module(record.page)
+            heading = Heading(
+                text, record.name, record.kind, module.name, record.parent, record.owner
+            )
+            return asked.describe(hit.match, heading)
 
-        self.hits = [Ranked(h.number, h.score, why(h), partial(explain, h)) for h in search.hits]
+        self.hits = [
+            Ranked(hit.number, hit.score, partial(why, hit, asked), partial(explain, hit))
+            for hit, asked in found
+        ]
         if not self.hits and query.words is None and not query.asks_for_instances:
             self._rank_spelling(text)
 
@@ -195,7 +221,3 @@ class Ranking:
                 self.notices.append("No type matches, so these only have the same shape.")
             if self.hits:
                 return
-
-
-def _fixed(why: str, _: Record) -> list[str]:
-    return [why]

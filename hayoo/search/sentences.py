@@ -91,7 +91,9 @@ class Sentence:
             queries.append(Query.const_score_query(query, score))
 
         for context in index.contexts.values():
-            if not context.weight or not (terms := context.analyzer.terms(term.text)):
+            if not context.weight or context.is_for_prose:
+                continue
+            if not (terms := context.analyzer.terms(term.text)):
                 continue
             weight = self._weight(context, term)
             is_indexed = index.has_term(context.field, terms[0])
@@ -99,16 +101,16 @@ class Sentence:
             # BM25 all but ignores a word in long docs, and the best-known functions have those.
             if is_indexed and context is self._prose:
                 add(whole, weight * rates["anywhere_in_prose"])
-            elif is_indexed and not context.is_prose:
+            elif is_indexed and not context.is_bm25:
                 add(whole, weight)
             # For a common word, that and the first sentence say enough, and take half the time.
-            if is_indexed and context.is_prose and (context is not self._prose or not is_common):
+            if is_indexed and context.is_bm25 and (context is not self._prose or not is_common):
                 idf = sum(index.idf(context, each) for each in terms)
                 queries.append(Query.boost_query(whole, weight / idf))
             if term.is_unfinished or (
                 context is self._parts and len(self._terms) <= _MOST_FRAGMENTS
             ):
-                share = rates["prose_prefix"] if context.is_prose else rates["prefix"]
+                share = rates["prose_prefix"] if context.is_bm25 else rates["prefix"]
                 add(index.prefix(context, terms), weight * share)
         others = [w for row in self._synonyms if term.text.lower() in row for w in row]
         for context in (self._parts, self._prose) if others else ():

@@ -7,27 +7,40 @@ from typing import Any, NamedTuple
 
 from tantivy import DocAddress, Occur, Query
 
-from hayoo.index import fields
-from hayoo.index.analysis import Analyzer
+from hayoo.index import fields, scopes
+from hayoo.index.analysis import Analyzer, depends_on_language
 from hayoo.index.generation import Generation
+from hayoo.languages import PROSE
 
+# BM25 gives a term at most its IDF times this.
+BM25_CEILING = 2.2
 # Up to this many, the hits that a filter allows are listed. Beyond, each is checked as it comes.
 _FEW_HITS = 8000
 
 
 class Context:
-    def __init__(self, settings: dict[str, Any]) -> None:
+    def __init__(self, settings: dict[str, Any], language: str = "") -> None:
         self.name: str = settings["name"]
         self.weight: float = settings["weight"]
-        self.is_prose: bool = settings["scoring"] == "bm25"
+        self.is_bm25: bool = settings["scoring"] == "bm25"
         self.short_prefixes: int = settings["short_prefixes"]
         self.substring_weight: float = settings["substring_weight"]
         self.field = fields.terms_field(self.name)
-        self._tokeniser = settings["tokeniser"]
+        self.is_for_prose: bool = settings["entries"] == PROSE
+        self.depends_on_language = depends_on_language(settings["tokeniser"])
+        self._settings, self._language = settings, language
+        self._variants: dict[str, Context] = {}
 
     @cached_property
     def analyzer(self) -> Analyzer:
-        return Analyzer(self._tokeniser)
+        return Analyzer(self._settings["tokeniser"], self._language)
+
+    def in_language(self, language: str) -> "Context":
+        if not self.depends_on_language:
+            return self
+        if language not in self._variants:
+            self._variants[language] = Context(self._settings, language)
+        return self._variants[language]
 
 
 class Scored(NamedTuple):
@@ -57,6 +70,18 @@ class TextIndex:
         self._generation = generation
         self.schema, self.searcher = generation.schema, generation.searcher
         self.contexts = {c["name"]: Context(c) for c in generation.settings["contexts"]}
+        # How many there are in each human language.
+        self.sections: dict[str, int] = generation.settings["sections"]
+
+    def variants(self, context: Context) -> list[Context]:
+        """Return a context once for each way in which it has cut text into terms."""
+        if not context.is_for_prose:
+            return [context]
+        return list(dict.fromkeys(map(context.in_language, self.sections)))
+
+    def in_language(self, language: str) -> Query:
+        found = self.term(fields.SCOPE, scopes.term(scopes.LANGUAGE, language))
+        return Query.const_score_query(found, 0)
 
     def term(self, field: str, term: str, detail: str = "basic") -> Query:
         return Query.term_query(self.schema, field, term, detail)
@@ -69,7 +94,7 @@ class TextIndex:
 
     def whole(self, context: Context, terms: Sequence[str], slop: int = 0) -> Query:
         if len(terms) == 1:
-            return self.term(context.field, terms[0], "freq" if context.is_prose else "basic")
+            return self.term(context.field, terms[0], "freq" if context.is_bm25 else "basic")
         return Query.phrase_query(self.schema, context.field, list(terms), slop)
 
     def prefix(self, context: Context, terms: Sequence[str]) -> Query:

@@ -45,11 +45,17 @@ class TypeSearch:
     """Stops once no untried row could beat the last hit wanted, so it equals a full scan."""
 
     def __init__(
-        self, generation: Generation, wanted: int, allowed: HitFilter | None, instances: bool
+        self,
+        generation: Generation,
+        language: str,
+        costs: Mapping[str, float],
+        wanted: int,
+        allowed: HitFilter | None,
+        instances: bool,
     ) -> None:
-        self._types = generation.types
+        self._types = generation.types(language)
         self._importance = generation.importance
-        self._costs: Mapping[str, float] = generation.settings["ranking"]["types"]
+        self._costs = costs
         self._wanted, self._allowed, self._instances = wanted, allowed, instances
         few = allowed.few_hits if allowed else None
         self._masks = None if few is None else self._types.rows_of(few)

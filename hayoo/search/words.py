@@ -12,10 +12,8 @@ from hayoo.index import fields, scopes
 from hayoo.search.filters import Scope
 from hayoo.search.query import Filter, Group, Node, Word
 from hayoo.search.sentences import Sentence
-from hayoo.search.text import Context, TextIndex, all_of, any_of, within
+from hayoo.search.text import BM25_CEILING, Context, TextIndex, all_of, any_of, within
 
-# BM25 gives a term at most its IDF times this.
-_BM25_CEILING = 2.2
 _NAME_CONTEXTS = ("name", "partial")
 
 
@@ -47,12 +45,32 @@ class WordMatcher:
     def _contexts(self, word: Word) -> list[Context]:
         known = self._index.contexts
         if word.contexts:
-            return [known[name] for name in word.contexts]
+            return [each for name in word.contexts for each in self._index.variants(known[name])]
         if self._is_exact or word.mode == "cased" or word.qualifier:
             return [known["name"]]
         if self.names_only:
             return [known[name] for name in _NAME_CONTEXTS]
-        return [context for context in known.values() if context.weight]
+        # `_prose` weighs a plain word in all of those contexts together.
+        is_plain = word.mode == "prefix"
+        wanted = [c for c in known.values() if c.weight and not (c.is_for_prose and is_plain)]
+        return [each for context in wanted for each in self._index.variants(context)]
+
+    def _prose(self, word: Word) -> list[Clause]:
+        is_plain = word.mode == "prefix" and not (
+            word.contexts or self._is_exact or self.names_only
+        )
+        if not self._index.sections or not is_plain:
+            return []
+        from hayoo.search.prose import Prose
+
+        # `sources.list` may be the name of a file.
+        text = word.separator.join(filter(None, [word.qualifier, word.text]))
+        query, most = Prose(self._index, self._rates, [text]).query(1)
+        return [Clause(self._prose_weight, "text", query, most)]
+
+    @property
+    def _prose_weight(self) -> float:
+        return sum(c.weight for c in self._index.contexts.values() if c.is_for_prose)
 
     def batches(self, word: Word) -> Iterator[tuple[float, Callable[[], list[Clause]]]]:
         """Yield groups of clauses with the most that each can score, so that few need be tried.
@@ -80,6 +98,8 @@ class WordMatcher:
 
         for group, following in zip_longest(groups, groups[1:]):
             yield most(group[0]), partial(batch, group, most(following[0]) if following else 0)
+        if self._index.sections:
+            yield self._prose_weight, partial(self._prose, word)
 
     def clauses(self, word: Word, context: Context) -> Iterator[Clause]:
         if not word.qualifier:
@@ -88,13 +108,13 @@ class WordMatcher:
         # The whole of it may name a module.
         may_be_module = word.text[:1].isupper() or word.qualifier[0].islower() or not word.text
         if may_be_module:
-            whole = word._replace(text=f"{word.qualifier}.{word.text}", qualifier="")
+            whole = word._replace(text=word.qualifier + word.separator + word.text, qualifier="")
             yield from self._unqualified(whole, context)
         if word.text:
             clauses = list(self._unqualified(word, context))
         else:
             clauses = [Clause(context.weight, "in the module", Query.all_query())]
-        for looseness, level in enumerate(self._scope.qualifier_levels(word.qualifier)):
+        for looseness, level in enumerate(self._scope.qualifier_levels(word)):
             share = self._rates["looser_qualifier"] ** (looseness + may_be_module)
             # One clause for each level, because a level is slow to work out.
             best = max((clause.weight for clause in clauses), default=0)
@@ -110,14 +130,14 @@ class WordMatcher:
         if context.name == "name":
             yield from self._name_clauses(word, context, terms)
         else:
-            idf = sum(index.idf(context, term) for term in terms) if context.is_prose else 0
-            yield Clause(weight, where, index.whole(context, terms), idf * _BM25_CEILING)
+            idf = sum(index.idf(context, term) for term in terms) if context.is_bm25 else 0
+            yield Clause(weight, where, index.whole(context, terms), idf * BM25_CEILING)
             if word.mode == "prefix" and not self._is_exact:
-                share = self._rates["prose_prefix" if context.is_prose else "prefix"]
+                share = self._rates["prose_prefix" if context.is_bm25 else "prefix"]
                 yield Clause(weight * share, f"start of {where}", index.prefix(context, terms))
         if word.mode == "fuzzy" and len(terms) == 1:
             for typos in range(1, allowed_typos(word.text) + 1):
-                share = self._rates["prose_prefix"] if context.is_prose else 1
+                share = self._rates["prose_prefix"] if context.is_bm25 else 1
                 near = index.near(context.field, terms[0], typos)
                 share *= self._rates["each_typo"] ** typos
                 yield Clause(weight * share, f"similar {where}", near)
@@ -161,9 +181,8 @@ class WordMatcher:
         return self._index.starting(fields.SCOPE, scopes.term(scopes.CASED_NAME, text))
 
     def all_clauses(self, word: Word) -> list[Clause]:
-        return [
-            clause for context in self._contexts(word) for clause in self.clauses(word, context)
-        ]
+        contexts = self._contexts(word)
+        return [c for context in contexts for c in self.clauses(word, context)] + self._prose(word)
 
     def matching(self, word: Word) -> Query:
         return any_of([clause.query for clause in self.all_clauses(word)])
@@ -184,10 +203,17 @@ class WordMatcher:
             loose = []
         required = [self.compile(part, is_negated) for part in rest if part not in loose]
         if loose:
-            required.append(
-                Sentence(self._index, self._ranking, loose).query(may_skip=not is_negated)
-            )
+            required.append(self._sentence(loose, may_skip=not is_negated))
         return all_of(required, but=[self.compile(n.parts[0], not is_negated) for n in negations])
+
+    def _sentence(self, words: list[Word], may_skip: bool) -> Query:
+        query = Sentence(self._index, self._ranking, words).query(may_skip)
+        if not self._index.sections:
+            return query
+        from hayoo.search.prose import Prose
+
+        prose = Prose(self._index, self._rates, [word.text for word in words])
+        return any_of([query, prose.query(self._rates["prose_exponent"], may_skip)[0]])
 
     def _word(self, word: Word) -> Query:
         """Score a word within an expression, by its best match in any context."""

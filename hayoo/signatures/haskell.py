@@ -6,8 +6,8 @@ none of them changes what a programmer is looking for.
 
 from collections.abc import Mapping
 
-from hayoo import limits
-from hayoo.signatures.lexer import is_operator, tokens
+from hayoo.signatures.lexer import TOKEN, is_operator
+from hayoo.signatures.reading import END, Cursor
 from hayoo.signatures.terms import (
     FUNCTION,
     WILDCARD,
@@ -18,17 +18,10 @@ from hayoo.signatures.terms import (
     flatten,
 )
 
-_END = ""
 _CLOSERS = {"(": ")", "[": "]", "(#": "#)", "{": "}"}
-_STOPS = frozenset({_END, "->", "=>", "::", ",", "|", "=", "where", *_CLOSERS.values()})
+_STOPS = frozenset({END, "->", "=>", "::", ",", "|", "=", "where", *_CLOSERS.values()})
 _KEYWORDS = frozenset({"data", "newtype", "type", "class", "family", "instance"})
 _NO_LINKS: Mapping[int, str] = {}
-
-
-class TypeSyntaxError(ValueError):
-    def __init__(self, message: str, position: int) -> None:
-        super().__init__(message)
-        self.position = position
 
 
 def parse_type(
@@ -41,7 +34,7 @@ def parse_type(
     parser = _Parser(text, links, unfinished)
     context, parts = parser.function()
     parser.kind()
-    parser.expect(_END)
+    parser.expect(END)
     return parser.signature(context, parts[:-1], parts[-1])
 
 
@@ -63,49 +56,16 @@ def parse_declaration(text: str, links: Mapping[int, str] = _NO_LINKS) -> Signat
     return signature._replace(scheme=signature.scheme._replace(result=definition))
 
 
-class _Parser:
+class _Parser(Cursor):
     def __init__(self, text: str, links: Mapping[int, str], unfinished: bool) -> None:
-        self.tokens, self.offsets = tokens(text)
-        if len(self.tokens) > limits.SIGNATURE_TOKENS:
-            raise TypeSyntaxError(f"A type may have {limits.SIGNATURE_TOKENS} tokens at most.", 0)
-        self.tokens += [_END, _END]
-        self.offsets += [len(text)] * 2
+        super().__init__(TOKEN, text, unfinished)
         self.links = links
-        self.unfinished = unfinished
-        self.index = 0
-        self.token = self.tokens[0]
-        self.depth = 0
         self.constructors = {Constructor("->"): FUNCTION}
         self.variables: dict[str, int] = {}
 
     def signature(self, context: list[Term], arguments: list[Term], result: Term) -> Signature:
         scheme = flatten(context, arguments, result)
         return Signature(scheme, list(self.constructors), list(self.variables))
-
-    def advance(self) -> None:
-        if self.token != _END:
-            self.index += 1
-            self.token = self.tokens[self.index]
-
-    def accept(self, token: str) -> bool:
-        if self.token != token:
-            return False
-        self.advance()
-        return True
-
-    def expect(self, token: str) -> None:
-        if not self.accept(token) and not (self.unfinished and self.token == _END):
-            raise self.error(f"'{token}'" if token else "the end of the type")
-
-    def error(self, wanted: str) -> TypeSyntaxError:
-        found = f"'{self.token}'" if self.token else "the end"
-        return TypeSyntaxError(f"Expected {wanted} but found {found}.", self.offsets[self.index])
-
-    def nest(self, levels: int) -> None:
-        self.depth += levels
-        if self.depth > limits.NESTING:
-            message = f"A type may nest {limits.NESTING} levels deep at most."
-            raise TypeSyntaxError(message, self.offsets[self.index])
 
     def constructor(self, name: str, link: str = "") -> int:
         return self.constructors.setdefault(Constructor(name, link), len(self.constructors))
@@ -151,7 +111,7 @@ class _Parser:
 
     def binders(self) -> None:
         depth = 0
-        while self.token != _END and (depth or self.token not in (".", "->")):
+        while self.token != END and (depth or self.token not in (".", "->")):
             depth += (self.token in _CLOSERS) - (self.token in _CLOSERS.values())
             self.advance()
         self.advance()
@@ -181,7 +141,7 @@ class _Parser:
         backticks = self.accept("`")
         if not backticks and not is_operator(self.token):
             raise self.error("an operator or an arrow")
-        if self.token == _END:
+        if self.token == END:
             raise self.error("a name")
         operator = self.name()
         if backticks:
@@ -235,7 +195,7 @@ class _Parser:
             return [WILDCARD]
         if token == "forall":
             return self.nested()
-        if token == _END and self.unfinished:
+        if token == END and self.unfinished:
             return [WILDCARD]
         if token in _STOPS or not (token[0].isalnum() or token[0] in "_\"'" or token == "*"):
             raise self.error("a type")
@@ -245,7 +205,7 @@ class _Parser:
         opener, closer = self.token, _CLOSERS[self.token]
         self.advance()
         if opener == "{":
-            while self.token not in (closer, _END):
+            while self.token not in (closer, END):
                 self.advance()
             self.expect(closer)
             return [WILDCARD]

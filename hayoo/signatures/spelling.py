@@ -8,6 +8,7 @@ from hayoo.signatures.lexer import SPELLINGS, TOKEN
 # Index terms hold no ordinary space.
 _GAP = "\N{NO-BREAK SPACE}"
 _OPENERS, _CLOSERS = ("(", "[", "(#"), (")", "]", "#)")
+_MODIFIERS = {"extern", "inline", "static", "virtual", "explicit", "constexpr", "pub", "public"}
 
 
 def compact(signature: str) -> str:
@@ -32,8 +33,10 @@ def _is_name(word: str) -> bool:
 
 @lru_cache(maxsize=16)  # Both terms are made of one signature in turn.
 def _body(signature: str) -> list[str]:
-    """Return the tokens after the outer quantifiers and class context."""
+    """Return the tokens after any modifiers, outer quantifiers and class context."""
     words = [SPELLINGS.get(word, word) for word in TOKEN.findall(signature)]
+    while len(words) > 2 and words[0] in _MODIFIERS and _is_name(words[1]):
+        del words[0]
     if "=>" not in words and "forall" not in words:
         return words
     start = depth = 0

@@ -61,6 +61,13 @@ def relabel(term: Term, label: Callable[[Any], Any]) -> Term:
     return [label(term[0]), *[relabel(argument, label) for argument in term[1:]]]
 
 
+def padded(term: Term, arity: Callable[[Any], int], fillers: Iterator[int]) -> Term:
+    """Fill in the arguments that constructors lack, with variables from `fillers`."""
+    arguments = [padded(argument, arity, fillers) for argument in term[1:]]
+    missing = 0 if is_variable(term[0]) else arity(term[0]) - len(arguments)
+    return [term[0], *arguments, *([next(fillers)] for _ in range(missing))]
+
+
 def map_scheme(scheme: Scheme, change: Callable[[Term], Term]) -> Scheme:
     context, arguments, result = scheme
     return flatten([change(c) for c in context], [change(a) for a in arguments], change(result))

@@ -13,9 +13,10 @@ from typing import NamedTuple
 
 from hayoo import limits
 from hayoo.errors import SourceError
-from hayoo.sources.pages import ASSET_SUFFIXES, PAGE_SUFFIXES, Listing
+from hayoo.sources.pages import ASSET_SUFFIXES, DOCUMENT_SUFFIXES, PAGE_SUFFIXES, Listing
 
 ARCHIVE_SUFFIXES = (".tar", ".tar.gz", ".tgz", ".tar.bz2", ".tar.xz", ".zip")
+_KEPT = (*PAGE_SUFFIXES, *DOCUMENT_SUFFIXES, *ASSET_SUFFIXES, ".cabal")
 _DAMAGE = (tarfile.TarError, zipfile.BadZipFile, EOFError, zlib.error, lzma.LZMAError, RuntimeError)
 
 
@@ -45,7 +46,7 @@ def unpack(archive: Path, workspace: Path, listing: Listing) -> Path:
                 listing.skip("link in an archive", member.name)
             elif member.size > limits.PAGE_BYTES:
                 listing.skip("oversized page", member.name)
-            elif member.name.lower().endswith((*PAGE_SUFFIXES, *ASSET_SUFFIXES, ".cabal")):
+            elif member.name.lower().endswith(_KEPT):
                 path, content = target / member.name, member.read()
                 if not path.is_file() or path.read_bytes() != content:
                     path.parent.mkdir(parents=True, exist_ok=True)
@@ -71,8 +72,10 @@ def _checked_names(archive: Path) -> list[str]:
                 f"{archive} is refused: it unpacks to over {allowed >> 20} MB or "
                 f"{limits.ARCHIVE_FILES} files. If you trust it, unpack it and index the folder."
             )
-    if not any(name.lower().endswith(PAGE_SUFFIXES) for name in names):
-        raise SourceError(f"Nothing recognisable in {archive}: it holds no HTML page.")
+    if not any(name.lower().endswith(PAGE_SUFFIXES + DOCUMENT_SUFFIXES) for name in names):
+        raise SourceError(
+            f"Nothing recognisable in {archive}: it holds no HTML page, PDF or text file."
+        )
     return names
 
 

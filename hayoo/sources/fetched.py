@@ -3,11 +3,13 @@
 import hashlib
 import os
 from collections.abc import Callable, Collection, Iterable
+from email.utils import mktime_tz, parsedate_tz
 from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import unquote, urlsplit
 
 import zstandard
+from w3lib.encoding import html_to_unicode, http_content_type_encoding
 
 from hayoo.sources.cabal import parse_cabal
 from hayoo.sources.folder import NOISE
@@ -18,6 +20,15 @@ class Fetched(NamedTuple):
     url: str
     digest: str
     size: int
+    # The Last-Modified header.
+    modified: str = ""
+
+
+def with_own_encoding(body: bytes, content_type: str) -> bytes:
+    """A charset that only the header names would be lost. A byte order mark overrules all else."""
+    if http_content_type_encoding(content_type) in (None, "utf-8") or "text" not in content_type:
+        return body
+    return html_to_unicode(content_type, body)[1].encode("utf-8-sig")
 
 
 class Bodies:
@@ -57,7 +68,7 @@ def list_fetched(
     """Add pages to a listing. Of identical ones, that with the shortest URL is kept."""
     seen = set()
     folders: dict[str, list[Page]] = {}
-    for url, digest, size in sorted(pages, key=lambda page: (len(page.url), page.url)):
+    for url, digest, size, modified in sorted(pages, key=lambda page: (len(page.url), page.url)):
         address, mark, query = url.partition("?")
         folder, _, name = address.rpartition("/")
         if name.endswith(".cabal"):
@@ -73,6 +84,7 @@ def list_fetched(
                 size,
                 digest,
                 str(bodies.path(digest)),
+                mktime_tz(date) if (date := parsedate_tz(modified)) else 0,
             )
             folders.setdefault(f"{folder}/", []).append(page)
     for url, members in sorted(folders.items()):

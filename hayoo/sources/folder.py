@@ -1,11 +1,10 @@
 """Lists the pages under a local folder, without reading them."""
 
 import os
-from collections.abc import Callable
 from pathlib import Path
 
 from hayoo.sources.cabal import read_cabal_files
-from hayoo.sources.pages import PAGE_SUFFIXES, Folder, Listing, Page
+from hayoo.sources.pages import Folder, Listing, Page, Surroundings
 
 NOISE = "source listing or index page"
 
@@ -14,7 +13,7 @@ def list_page(path: Path, listing: Listing) -> None:
     _add(listing, Folder(path.parent, "", [_page(path.name, path.stat())]))
 
 
-def list_folder(root: Path, is_noise: Callable[[str], bool], listing: Listing) -> None:
+def list_folder(root: Path, around: Surroundings, listing: Listing) -> None:
     # Links are followed last, so that a folder is known by its real name if it has one here.
     pending: list[tuple[Path, str]] = [(root, "")]
     linked: list[tuple[Path, str]] = []
@@ -33,12 +32,12 @@ def list_folder(root: Path, is_noise: Callable[[str], bool], listing: Listing) -
             listing.skip("unreadable folder", str(path))
             continue
         pages = []
-        prefix = relative if path.parent in with_pages else ""
+        prefix = "" if path.name == "src" and path.parent not in with_pages else relative
         for child in children:
-            is_page = child.name.lower().endswith(PAGE_SUFFIXES)
+            is_page = child.name.lower().endswith(around.suffixes)
             if not child.name.isprintable():
                 listing.skipped["unprintable file name"] += is_page
-            elif is_page and is_noise(prefix + child.name):
+            elif is_page and around.is_noise(prefix + child.name):
                 listing.skip(NOISE)
             elif child.is_symlink() and not os.path.exists(child):
                 listing.skipped["broken link"] += is_page
@@ -59,4 +58,5 @@ def _add(listing: Listing, folder: Folder) -> None:
 
 def _page(name: str, status: os.stat_result) -> Page:
     # Tools that preserve the modification time cannot preserve the change time.
-    return Page(name, status.st_size, f"{status.st_mtime_ns}:{status.st_ctime_ns}")
+    stamp = f"{status.st_mtime_ns}:{status.st_ctime_ns}"
+    return Page(name, status.st_size, stamp, modified=status.st_mtime)

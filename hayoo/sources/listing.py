@@ -7,7 +7,7 @@ from hayoo.sources import project
 from hayoo.sources.archive import ARCHIVE_SUFFIXES, unpack
 from hayoo.sources.cabal import read_cabal_files
 from hayoo.sources.folder import list_folder, list_page
-from hayoo.sources.pages import PAGE_SUFFIXES, Listing, Surroundings
+from hayoo.sources.pages import DOCUMENT_SUFFIXES, PAGE_SUFFIXES, Listing, Surroundings
 from hayoo.sources.rules import INSTALLED, Source, is_url
 
 
@@ -30,7 +30,7 @@ def list_source(source: Source, around: Surroundings) -> Listing:
         roots = (project.project_docs(path, listing) if is_project else []) or [path]
         for folder in (path, *path.iterdir()) if is_project else ():
             listing.metadata |= read_cabal_files(folder)
-    elif name.endswith(PAGE_SUFFIXES):
+    elif name.endswith(PAGE_SUFFIXES + DOCUMENT_SUFFIXES):
         list_page(path, listing)
     elif name.endswith(ARCHIVE_SUFFIXES):
         roots = [unpack(path, around.workspace, listing)]
@@ -39,7 +39,9 @@ def list_source(source: Source, around: Surroundings) -> Listing:
 
         list_warc(path, around, listing)
     else:
-        raise SourceError(f"{path} is no folder, HTML page, tarball, zip or WARC file.")
+        raise SourceError(
+            f"{path} is no folder, HTML page, PDF, text file, tarball, zip or WARC file."
+        )
     for root in roots:
-        list_folder(root, around.is_noise, listing)
+        list_folder(root, around, listing)
     return listing

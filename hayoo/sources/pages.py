@@ -12,6 +12,8 @@ from hayoo import limits
 from hayoo.errors import PageError
 
 PAGE_SUFFIXES = (".html", ".htm", ".xhtml")
+# Read only where prose is wanted.
+DOCUMENT_SUFFIXES = (".pdf", ".txt")
 # Whatever else lies in a site's folder is no part of the site.
 ASSET_SUFFIXES = (
     *(".css", ".js", ".json", ".pdf"),
@@ -29,6 +31,8 @@ class Page(NamedTuple):
     stamp: str
     # The compressed copy of a fetched page.
     body: str = ""
+    # Seconds since 1970, or 0 if it is not known.
+    modified: float = 0
 
 
 class Folder(NamedTuple):
@@ -66,6 +70,13 @@ class Surroundings(NamedTuple):
     on_fetch: Callable[[int], None]
     # If not, a crawl gives the pages that it has kept.
     may_fetch: bool = True
+    with_documents: bool = False
+    # A crawl that has just ended is to fetch only what it left out.
+    is_second_look: bool = False
+
+    @property
+    def suffixes(self) -> tuple[str, ...]:
+        return PAGE_SUFFIXES + DOCUMENT_SUFFIXES * self.with_documents
 
 
 def read_page(folder: Path, page: Page) -> bytes:

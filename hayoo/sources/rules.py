@@ -19,7 +19,9 @@ class Source(Settings, frozen=True, omit_defaults=True):
     location: str
     name: str = ""
     base_url: str = ""
-    # The rest applies to crawls. docs/indexing.md describes each.
+    # Index its guides too, though it has API entries.
+    prose: bool = False
+    # The rest applies to crawls. docs/crawling.md describes each.
     scope: list[str] = []
     include: list[str] = []
     exclude: list[str] = []

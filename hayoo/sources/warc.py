@@ -11,7 +11,7 @@ from warcio.exceptions import ArchiveLoadFailed
 from hayoo import limits
 from hayoo.errors import SourceError
 from hayoo.sources.crawl.urls import is_page_type, normalise
-from hayoo.sources.fetched import Bodies, Fetched, list_fetched
+from hayoo.sources.fetched import Bodies, Fetched, list_fetched, with_own_encoding
 from hayoo.sources.pages import Listing, Surroundings
 
 
@@ -59,13 +59,15 @@ def list_warc(path: Path, around: Surroundings, listing: Listing) -> None:
                 )
                 if reply and reply.get_statuscode() != "200":
                     listing.skip("captured reply that is no page", url)
-                elif is_page_type(url, content_type or ""):
+                elif is_page_type(url, around.with_documents, content_type or ""):
                     body = record.content_stream().read(min(limits.PAGE_BYTES, allowed) + 1)
                     if (allowed := allowed - len(body)) < 0:
                         raise SourceError(
                             f"{path} is refused: it unpacks to far more than its size."
                         )
-                    pages[url] = Fetched(url, bodies.write(body), len(body))
+                    digest = bodies.write(with_own_encoding(body, content_type or ""))
+                    modified = reply.get_header("Last-Modified", "") if reply else ""
+                    pages[url] = Fetched(url, digest, len(body), modified)
     except (ArchiveLoadFailed, zlib.error, gzip.BadGzipFile, _CutShortError) as error:
         raise SourceError(f"{path} is damaged or no WARC file.") from error
     bodies.keep_only({page.digest for page in pages.values()})

@@ -24,3 +24,12 @@ def docs_root() -> str:
 def search_url(query: str, offset: int = 0) -> str:
     arguments = {"q": query, "offset": offset} if offset else {"q": query}
     return f"{root()}?{urlencode(arguments, errors='replace')}"
+
+
+def package_url(package: str, language: str) -> str:
+    """Name the language only where two have a package of this name."""
+    is_shared = package in service().snapshot().generation.shared_names
+    return (
+        f"{root()}packages/{quote(package, safe='')}"
+        + f"?{urlencode({'language': language})}" * is_shared
+    )

@@ -7,6 +7,7 @@ from html import escape, unescape
 from pathlib import Path
 
 from flask import Blueprint, Response, abort, redirect, request, send_file
+from w3lib.encoding import html_body_declared_encoding
 from werkzeug import Response as BaseResponse
 
 from hayoo.search.hits import Locator
@@ -18,12 +19,14 @@ docs = Blueprint("docs", __name__)
 _OUTWARD_LINK = re.compile(rb'(?i:href)\s*=\s*"((?:file:|\.\./|/(?!/)|\$)[^"<]*)"')
 # With no allow-same-origin and no allow-scripts, a page is a stranger to the search page.
 _SANDBOX = "sandbox allow-popups allow-popups-to-escape-sandbox allow-downloads"
+_SERVED = PAGE_SUFFIXES + ASSET_SUFFIXES
 _CHUNK_BYTES = 1 << 20
 
 
 @docs.get("/docs/<slug>/")
 @docs.get("/docs/<slug>/<path:file>")
-def page(slug: str, file: str = "index.html") -> BaseResponse:
+def page(slug: str, file: str = "") -> BaseResponse:
+    file += "index.html" * (not file or file.endswith("/"))
     generation = service().snapshot().generation
     number = generation.finder.named(slug)
     if number is None or "\0" in file or any(part[:1] in ("", ".") for part in file.split("/")):
@@ -37,24 +40,29 @@ def page(slug: str, file: str = "index.html") -> BaseResponse:
     try:
         path = (root / file).resolve()
         # Nix and Bazel make each page a link to elsewhere. Only an indexed page may be one.
-        is_inside = path.is_relative_to(root) or any(
-            m[::2] == (number, file) for m in generation.modules
+        is_usual = path.is_relative_to(root) and path.name.lower().endswith(_SERVED)
+        is_there = path.is_file() and (
+            is_usual or any((m.site, m.file) == (number, file) for m in generation.modules)
         )
-        is_there = is_inside and path.is_file()
     except (OSError, RuntimeError):
         is_there = False
-    if not is_there or not path.name.lower().endswith(PAGE_SUFFIXES + ASSET_SUFFIXES):
+    if not is_there:
         abort(404)
-    if path.name.lower().endswith(PAGE_SUFFIXES):
-        mend = lru_cache(maxsize=None)(lambda href: locator.link_from_site(number, href))
-        response = Response(_mended(path, mend), content_type="text/html; charset=utf-8")
+    if file.lower().endswith(PAGE_SUFFIXES):
+        mend = lru_cache(maxsize=None)(lambda href: locator.link_from_site(number, file, href))
+        with path.open("rb") as opened:
+            declared = html_body_declared_encoding(opened.read(4096))
+        content_type = "text/html" + "; charset=utf-8" * (declared in (None, "utf-8"))
+        response = Response(_mended(path, mend), content_type=content_type)
         status = path.stat()
         response.set_etag(f"{generation.settings['built']}-{status.st_mtime_ns}-{status.st_size}")
         response.automatically_set_content_length = False
         response.make_conditional(request)
     else:
         response = send_file(path)
-    response.headers["Content-Security-Policy"] = _SANDBOX
+    # Browsers show no PDF in a sandbox. Their viewers have one of their own.
+    is_pdf = response.mimetype == "application/pdf"
+    response.headers["Content-Security-Policy"] = "frame-ancestors 'self'" if is_pdf else _SANDBOX
     return response
 
 

@@ -17,19 +17,22 @@ from hayoo.search.facets import active_filters, cloud, facets
 from hayoo.search.words import leaves
 from hayoo.web import rendering
 from hayoo.web.api import hoogle_query
-from hayoo.web.context import docs_root, service
+from hayoo.web.context import docs_root, package_url, service
 from hayoo.web.service import whole_number
 
 pages = Blueprint("pages", __name__)
 for helper in (
     rendering.declaration,
+    rendering.direction,
     rendering.documentation,
     rendering.import_line,
     rendering.snippet,
+    package_url,
 ):
     pages.add_app_template_global(helper)
 
 _PAGE_HITS = 20
+_INDEXES = ("index.html", "package-summary.html")
 # Facets and the cloud are drawn from this many of the best hits.
 _SURVEYED_HITS = 60
 _examples: WeakKeyDictionary[Snapshot, list[advice.Offer]] = WeakKeyDictionary()
@@ -70,9 +73,7 @@ def _answer(snapshot: Snapshot, text: str) -> dict[str, Any]:
     return {
         "results": found,
         "hits": found.hits[:_PAGE_HITS],
-        "is_asked": rendering.word_test(
-            leaves(ranking.query.words), snapshot.text.contexts["description"]
-        ),
+        "is_asked": rendering.word_test(leaves(ranking.query.words), snapshot.text),
         "next_offset": end
         if len(ranking.hits) > end and end + _PAGE_HITS <= limits.RESULT_WINDOW
         else None,
@@ -115,7 +116,9 @@ def docs_index() -> BaseResponse:
 
 @pages.get("/packages")
 def packages() -> str:
-    current = {s.package: s for s in service().snapshot().generation.sites if s.is_current}
+    current = {
+        (s.package, s.language): s for s in service().snapshot().generation.sites if s.is_current
+    }
     sites = sorted(current.values(), key=lambda site: site.package.lower())
     return render_template("packages.html", sites=sites)
 
@@ -124,16 +127,23 @@ def packages() -> str:
 def package(name: str) -> str:
     snapshot = service().snapshot()
     generation, locator = snapshot.generation, snapshot.locator(docs_root())
-    if (number := generation.finder.named(name)) is None:
+    language = request.args.get("language")
+    namesakes = (
+        n for n, s in enumerate(generation.sites) if (s.package, s.language) == (name, language)
+    )
+    if (number := next(namesakes, generation.finder.named(name))) is None:
         abort(404, "No package of that name is indexed.")
     site = generation.site(number)
-    modules = sorted(
-        (module.name, locator.page(page))
+    # Where a module has a page for each item, its own has the shortest name or is the index.
+    pages_of = sorted(
+        (not module.file.endswith(_INDEXES), len(module.file), module.name, page)
         for page, module in enumerate(generation.modules)
-        if module.name and module.file and generation.site(module.site)[:2] == site[:2]
+        if module.name and module.file and generation.site(module.site)[:3] == site[:3]
     )
-    about = snapshot.search(f'package:"{site.package}" kind:package', 0, 1, docs_root())
-    return render_template("package.html", site=site, modules=modules, about=about.hits)
+    modules = sorted({name: locator.page(page) for *_, name, page in reversed(pages_of)}.items())
+    about = snapshot.search(f'package:"{site.package}" kind:package', 0, 20, docs_root())
+    own = [hit for hit in about if hit.language == site.language]
+    return render_template("package.html", site=site, modules=modules, about=own[:1])
 
 
 @pages.get("/opensearch.xml")

@@ -2,31 +2,75 @@
 
 import re
 from collections.abc import Callable, Iterable
+from functools import cache, partial
 from html import unescape
+from itertools import islice
 
 from markupsafe import Markup, escape
 
+from hayoo.index.scripts import UNSPACED
+from hayoo.languages import HASKELL, SECTION
 from hayoo.search.hits import Hit
 from hayoo.search.query import Word
-from hayoo.search.text import Context
+from hayoo.search.text import Context, TextIndex
 from hayoo.signatures.lexer import TOKEN, is_operator, prefix_form
 
-_KEYWORDS = {
-    "class",
-    "data",
-    "family",
-    "forall",
-    "instance",
-    "module",
-    "newtype",
-    "package",
-    "pattern",
-    "type",
+_KEYWORDS = frozenset(
+    [
+        "abstract",
+        "async",
+        "class",
+        "const",
+        "data",
+        "enum",
+        "exception",
+        "extends",
+        "family",
+        "final",
+        "fn",
+        "forall",
+        "impl",
+        "instance",
+        "interface",
+        "macro",
+        "module",
+        "mut",
+        "namespace",
+        "newtype",
+        "package",
+        "pattern",
+        "property",
+        "protected",
+        "pub",
+        "public",
+        "static",
+        "struct",
+        "trait",
+        "type",
+        "typedef",
+        "unsafe",
+        "val",
+        "virtual",
+    ]
+)
+_PLAIN_TOKEN = re.compile(r"[\w$]+|[-=]>|\S")
+# For a name in a module, and for the module.
+_IMPORTS = {
+    "python": ("from {} import {}", "import {}"),
+    "rust": ("use {}::{};", "use {};"),
+    "java": ("import {}.{};", "import {}.*;"),
+    "ocaml": ("open {}", "open {}"),
 }
+_ALWAYS_IMPORTED = ("builtins", "java.lang", "std", "core", "Stdlib")
+_RIGHT_TO_LEFT = ("ar", "ckb", "dv", "fa", "he", "ps", "sd", "ug", "ur", "yi")
 _LINK = re.compile(r'<a href="([^"]*)">')
 _HEADING = re.compile(r"<(/?)h\d>")
-_WORD = re.compile(r"\w+(?:'\w+)*")
+# Two letters of a script without spaces count as a word, as they do in the index.
+_WORD = re.compile(
+    rf"[{UNSPACED}]{{1,2}}|(?:(?![{UNSPACED}])[\w\u064b-\u065f\u0900-\u0dff]|(?<=\w)'(?=\w))+"
+)
 _SNIPPET_WORDS = 32
+_SEARCHED_WORDS = 3000
 
 
 def declaration(hit: Hit) -> Markup:
@@ -36,7 +80,9 @@ def declaration(hit: Hit) -> Markup:
     targets = {shift + start: (length, href) for start, length, href in record.links}
     name_start = hit._name_start()
     pieces, position = [], 0
-    for token in TOKEN.finditer(text):
+    if name_start < 0 or hit.kind == SECTION:
+        return Markup('<a class="name" href="{}">{}</a>').format(hit.url, text)
+    for token in (TOKEN if hit.language == HASKELL else _PLAIN_TOKEN).finditer(text):
         start, end = token.span()
         if start < position:
             continue
@@ -61,6 +107,11 @@ def _style(token: str, is_heading: bool) -> str:
     return "type" if token[0].isupper() else "symbol" if is_operator(token) else ""
 
 
+def direction(hit: Hit) -> str:
+    """`dir="auto"` goes by the first letter, and technical Arabic often starts with a Latin one."""
+    return "rtl" if hit.language in _RIGHT_TO_LEFT else "ltr"
+
+
 def documentation(hit: Hit) -> Markup:
     def mend(link: re.Match[str]) -> str:
         url = hit._locator.link(hit._record.page, unescape(link[1]))
@@ -71,9 +122,20 @@ def documentation(hit: Hit) -> Markup:
     return Markup(_LINK.sub(mend, html))
 
 
-def word_test(words: Iterable[Word], prose: Context) -> Callable[[str], bool]:
-    """Return a test for whether a word of some text is one that the query asked for."""
+def word_test(words: Iterable[Word], index: TextIndex) -> Callable[[Hit, str], bool]:
+    """Return a test for whether a word in a hit's text is one that the query asked for."""
     texts = [word.text for word in words]
+    contexts = index.contexts
+
+    @cache
+    def test_for(language: str) -> Callable[[str], bool]:
+        prose = contexts["content"].in_language(language) if language else contexts["description"]
+        return cache(_word_test(texts, prose))
+
+    return lambda hit, word: test_for(hit.language * (hit.kind == SECTION))(word)
+
+
+def _word_test(texts: list[str], prose: Context) -> Callable[[str], bool]:
     stems = {stem for text in texts for stem in prose.analyzer.terms(text)}
     starts = tuple(text.lower() for text in texts if len(text) > 2 and prose.analyzer.terms(text))
     return lambda word: (
@@ -82,10 +144,10 @@ def word_test(words: Iterable[Word], prose: Context) -> Callable[[str], bool]:
     )
 
 
-def snippet(hit: Hit, is_asked: Callable[[str], bool]) -> Markup:
+def snippet(hit: Hit, is_asked_in: Callable[[Hit, str], bool]) -> Markup:
     """Return the summary or, if it shows less of why the hit was found, a stretch of its text."""
-    best = hit.summary
-    if not is_asked(hit.name):
+    best, is_asked = hit.summary, partial(is_asked_in, hit)
+    if hit.kind == SECTION or not is_asked(hit.name):
         for text in hit._previews().values():
             best = max(best, _densest(text, is_asked), key=lambda t: _variety(t, is_asked))
     pieces, position = [], 0
@@ -104,19 +166,26 @@ def _variety(text: str, is_asked: Callable[[str], bool]) -> int:
 
 
 def _densest(text: str, is_asked: Callable[[str], bool]) -> str:
-    words = text.split()
-    asked = [n for n, word in enumerate(words) if any(map(is_asked, _WORD.findall(word)))]
-    if not asked:
-        return ""
-    lead = _SNIPPET_WORDS // 4
-    stretches = [(max(n - lead, 0), max(n - lead, 0) + _SNIPPET_WORDS) for n in asked[:8]]
-    start, end = max(stretches, key=lambda s: _variety(" ".join(words[s[0] : s[1]]), is_asked))
-    return "… " * (start > 0) + " ".join(words[start:end]) + " …" * (end < len(words))
+    words = list(islice(_WORD.finditer(text), _SEARCHED_WORDS))
+    asked = islice((n for n, word in enumerate(words) if is_asked(word[0])), 8)
+    starts = [max(n - _SNIPPET_WORDS // 4, 0) for n in asked]
+
+    def stretch(start: int) -> str:
+        end = words[start + _SNIPPET_WORDS].start() if words[start + _SNIPPET_WORDS :] else None
+        found = text[words[start].start() if start else 0 : end].rstrip()
+        return "… " * (start > 0) + found + " …" * (end is not None)
+
+    return max(map(stretch, starts), key=lambda t: _variety(t, is_asked), default="")
 
 
 def import_line(hit: Hit) -> str:
     if not hit.module:
         return ""
+    if hit.language != HASKELL:
+        is_module = hit.kind == "module"
+        outermost = (hit._record.parent or hit.name).partition(".")[0]
+        form = _IMPORTS.get(hit.language, ("", ""))[is_module]
+        return "" if hit.module in _ALWAYS_IMPORTED else form.format(hit.module, outermost)
     name, parent = prefix_form(hit.name), hit._record.parent
     if hit.kind == "module":
         return f"import {hit.module}"

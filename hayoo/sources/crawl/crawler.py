@@ -18,8 +18,8 @@ from hayoo.sources.crawl import links, urls
 from hayoo.sources.crawl.client import REDIRECTS, Client, Reply, UnavailableError
 from hayoo.sources.crawl.frontier import Frontier, Stored, Task
 from hayoo.sources.crawl.hackage import Hackage
-from hayoo.sources.fetched import Bodies, Fetched, list_fetched
-from hayoo.sources.pages import Listing, Surroundings
+from hayoo.sources.fetched import Bodies, Fetched, list_fetched, with_own_encoding
+from hayoo.sources.pages import DOCUMENT_SUFFIXES, Listing, Surroundings
 from hayoo.sources.rules import Source
 
 _UNAVAILABLE = "unavailable"
@@ -44,7 +44,8 @@ def crawl(source: Source, around: Surroundings, listing: Listing) -> None:
         with closing(Frontier(path)) as frontier:
             crawler = _Crawler(source, start, around, frontier, bodies)
             if around.may_fetch:
-                frontier.start_round(msgspec.json.encode(rules).decode())
+                if not around.is_second_look:
+                    frontier.start_round(msgspec.json.encode(rules).decode())
                 asyncio.run(crawler.run())
                 bodies.keep_only(frontier.end_round())
             crawler.report(listing)
@@ -62,9 +63,7 @@ class _Crawler:
         self.frontier, self.bodies = frontier, bodies
         self.hackage = Hackage.at(start)
         self.root = self.hackage.root if self.hackage else urls.folder_of(start)
-        self.objection = lru_cache(maxsize=200_000)(
-            urls.Scope(source, self.root, around.is_noise).objection
-        )
+        self.objection = lru_cache(maxsize=200_000)(urls.Scope(source, self.root, around).objection)
         self.link_rules = repr([source.links, source.prefilter])
         self.sitemaps = {url for url in map(urls.normalise, source.sitemaps) if url}
         self.queued: set[tuple[str, int]] = set()
@@ -74,6 +73,9 @@ class _Crawler:
         self.client = Client(self.source, self.start)
         async with self.client.session:
             await self.seed()
+            if self.around.is_second_look:
+                found = (pair for page in list(self.frontier.done()) for pair in self.follow(*page))
+                self.frontier.add(task for task, objection in found if not objection)
             done = [task.url for task, _ in self.frontier.done()]
             room = self.source.max_pages - len(done)
             variants = Counter(url.partition("?")[0] for url in done)
@@ -142,7 +144,8 @@ class _Crawler:
         has_copy = bool(earlier.digest) and self.bodies.path(earlier.digest).exists()
         conditions = {"If-None-Match": earlier.etag, "If-Modified-Since": earlier.modified}
         headers = {name: value for name, value in conditions.items() if value and has_copy}
-        is_wanted = (lambda _: True) if self.is_sitemap(url) else partial(urls.is_page_type, url)
+        is_page = partial(urls.is_page_type, url, self.around.with_documents)
+        is_wanted = (lambda _: True) if self.is_sitemap(url) else is_page
         reply = await self.client.fetch(url, headers, is_wanted)
         if reply.status == 304 and has_copy:
             if earlier.link_rules == self.link_rules:
@@ -174,6 +177,7 @@ class _Crawler:
         )
         etag, modified = (reply.headers.get(name, "") for name in ("ETag", "Last-Modified"))
         validators = [value if value.isascii() else "" for value in (etag, modified)]
+        body = with_own_encoding(body, reply.headers.get("Content-Type", ""))
         return self.with_links(
             url,
             body,
@@ -183,6 +187,8 @@ class _Crawler:
     def with_links(self, url: str, body: bytes, stored: Stored) -> Stored:
         found = None
         if not self.is_sitemap(url):
+            is_document = url.partition("?")[0].lower().endswith(DOCUMENT_SUFFIXES)
+            body = b"" if is_document else body
             found = links.page_links(url, body, set(stored.wishes.split()), self.source)
         with suppress(ValueError):
             found = found or links.sitemap_links(url, body)
@@ -221,7 +227,7 @@ class _Crawler:
             if stored.problem:
                 listing.skip(stored.problem, url)
             if stored.may_index and stored.digest:
-                pages.append(Fetched(url, stored.digest, stored.size))
+                pages.append(Fetched(url, stored.digest, stored.size, stored.modified))
             elif stored.digest and not self.is_sitemap(url):
                 listing.skip("forbidden by a robots tag", url)
             for following, objection in self.follow(task, stored):

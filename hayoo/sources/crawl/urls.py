@@ -2,7 +2,6 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable
 from functools import lru_cache
 from urllib.parse import unquote
 
@@ -10,7 +9,7 @@ from yarl import URL
 
 from hayoo.sources.archive import ARCHIVE_SUFFIXES
 from hayoo.sources.folder import NOISE
-from hayoo.sources.pages import ASSET_SUFFIXES, PAGE_SUFFIXES
+from hayoo.sources.pages import ASSET_SUFFIXES, DOCUMENT_SUFFIXES, PAGE_SUFFIXES, Surroundings
 from hayoo.sources.rules import Source
 
 _LONGEST_URL = 2000
@@ -38,13 +37,13 @@ def origin(url: str) -> str:
     return "/".join(url.split("/", 3)[:3])
 
 
-def is_page_type(url: str, content_type: str) -> bool:
+def is_page_type(url: str, with_documents: bool, content_type: str) -> bool:
     """Some servers name no type. A package's metadata is wanted too."""
     path = url.partition("?")[0].lower()
     is_untyped = not content_type or content_type.startswith("application/octet-stream")
     return (
         "html" in content_type
-        or path.endswith(".cabal")
+        or path.endswith((".cabal", *DOCUMENT_SUFFIXES * with_documents))
         or (is_untyped and path.endswith(PAGE_SUFFIXES))
     )
 
@@ -58,9 +57,10 @@ def folder_of(url: str) -> str:
 
 
 class Scope:
-    def __init__(self, source: Source, root: str, is_noise: Callable[[str], bool]) -> None:
+    def __init__(self, source: Source, root: str, around: Surroundings) -> None:
         self._prefixes = tuple(folder_of(normalise(url) or url) for url in source.scope or [root])
-        self._root, self._is_noise = root, is_noise
+        self._root, self._is_noise = root, around.is_noise
+        self._no_pages = tuple(s for s in _NO_PAGES if s not in around.suffixes)
         self._include = [re.compile(pattern) for pattern in source.include]
         self._exclude = [re.compile(pattern) for pattern in source.exclude]
 
@@ -71,7 +71,7 @@ class Scope:
         segments = re.split(r"[/\\]", unquote(address))[3:]
         if not f"{address}/".startswith(self._prefixes) or ".." in segments:
             return OUTSIDE
-        if address.lower().endswith(_NO_PAGES):
+        if address.lower().endswith(self._no_pages):
             return NO_PAGE
         if self._is_noise(address.removeprefix(self._root)):
             return NOISE

@@ -1,0 +1,67 @@
+"""Says which package each page of a folder belongs to."""
+
+from collections import Counter
+from pathlib import Path
+
+import msgspec
+
+from hayoo.extract.entries import Extract
+from hayoo.languages import PROSE, SECTION
+from hayoo.naming import folder_label, split_version
+
+
+class PackageHeader(msgspec.Struct, frozen=True):
+    """The pages that one folder has of one package."""
+
+    name: str
+    version: str
+    # Of most of its API entries.
+    language: str
+    files: list[str]
+    # How many folders up its site's root is, or None if its pages do not say.
+    root: int | None
+    # If not, the name is only that of a folder.
+    is_named: bool
+    # The page that describes the package, and whether any page has more than that.
+    contents_page: str
+    has_entries: bool
+    # Of its definitions. It tells two builds of one version apart.
+    checksum: str = ""
+
+
+def ancestor(folder: Path, levels: int) -> Path:
+    return [folder, *folder.parents][min(levels, len(folder.parents))]
+
+
+def group_pages(folder: Path, extracts: dict[str, Extract]) -> list[PackageHeader]:
+    """A page that names no package follows its neighbours, or else its site's folder."""
+    named = {file: _named(extract) for file, extract in extracts.items() if extract.package}
+    only = next(iter(named.values())) if len({*named.values()}) == 1 else None
+    files: dict[tuple[str, str, int | None, bool], list[str]] = {}
+    for file, extract in extracts.items():
+        root = extract.root if extract.language == PROSE else extract.root or 0
+        label = split_version(folder_label(ancestor(folder, root or 0).parts) or "docs")
+        name, version = named.get(file) or only or label
+        version = version or extract.version or (label[1] if name == label[0] else "")
+        files.setdefault((name, version, root, bool(named.get(file) or only)), []).append(file)
+    return [_header(*key, {file: extracts[file] for file in pages}) for key, pages in files.items()]
+
+
+def _named(extract: Extract) -> tuple[str, str]:
+    return (extract.package, extract.version) if extract.version else split_version(extract.package)
+
+
+def _header(
+    name: str, version: str, root: int | None, is_named: bool, extracts: dict[str, Extract]
+) -> PackageHeader:
+    languages: Counter[str] = Counter()
+    contents_page, has_entries = "", False
+    for file, extract in extracts.items():
+        for entry, (language, _) in zip(extract.entries, extract.homes, strict=True):
+            if entry.kind == "package":
+                contents_page = contents_page or file
+            has_entries |= entry.kind != "package"
+            languages[language] += entry.kind != SECTION
+    language = next((language for language, _ in (+languages).most_common(1)), PROSE)
+    files = list(extracts)
+    return PackageHeader(name, version, language, files, root, is_named, contents_page, has_entries)

@@ -1,0 +1,34 @@
+# Any other page, as one entry for each heading. PDF and plain text are first written as HTML.
+name: prose
+language: prose
+recognise: "true()"
+
+steps:
+  - step: drop
+    name: drop menus, footers and controls
+    select:
+      - >-
+        body/descendant::*[self::script or self::style or self::noscript or self::template
+        or self::nav or self::footer or self::button or self::select or self::svg]
+      - body/descendant::header[not(ancestor::main or ancestor::article or descendant::h1)]
+      - body/descendant::aside[not(ancestor::main or ancestor::article)]
+      - >-
+        body/descendant::*[@hidden or @aria-hidden = 'true' or @role = 'navigation' or @role = 'search'
+        or @role = 'banner' or @role = 'contentinfo']
+      # Before those tags and roles, people said it with names.
+      - >-
+        body/descendant::*[self::div or self::ul or self::p or self::table or self::td]
+        [not(descendant::main or descendant::*[@role = 'main'])]
+        [find(lower-case(concat(@id, ' ', @class)),
+        '(?:^| )(?:(?:top|side|main|site|doc|page)[-_]?)?(?:nav(?:bar|igation|header|footer)?|menu|footer|sidebar|banner|breadcrumbs?|toc|toctree-wrapper)(?: |$)')]
+      - body/descendant::a[@href][string-length(normalize-space()) = 1][contains('¶#§🔗', normalize-space())]
+      - body/descendant::a[has-class('headerlink')]
+
+  - step: sections
+    content: ["(descendant::*[@role = 'main'] | descendant::main)[1]", body]
+    title: first(head/title, descendant::h1)
+    language: >-
+      first(@lang, @*[name() = 'xml:lang'], head/meta[lower-case(@http-equiv) = 'content-language']/@content,
+      body/@lang, body/div/@lang)
+    keywords: head/meta[lower-case(@name) = 'keywords' or lower-case(@name) = 'description']/@content
+    terms: descendant::dfn | descendant::dt[@id]
