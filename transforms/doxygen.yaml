@@ -1,0 +1,209 @@
+# Doxygen 1.8 and later, for C and C++. Each member has a row in a summary table. One that has more
+# than a brief description has a `div.memitem` too, and then that is where its anchor is.
+name: doxygen
+language: c++
+# A project's own header may leave out the generator.
+recognise: >-
+  head/meta[@name = 'generator' and starts-with(@content, 'Doxygen')]
+  or head/link[contains(concat('/', @href), '/doxygen.css')]
+  or descendant::div[@class = 'header']/div[@class = 'headertitle']
+definitions: boolean(descendant::div[@class = 'memproto']/descendant::td[@class = 'paramtype'])
+skip:
+  - '*_8h_source.html'
+  - '*_8hpp_source.html'
+  - '*_8c_source.html'
+  - '*_8cpp_source.html'
+  - class*-members.html
+  - struct*-members.html
+  - namespacemembers*.html
+
+steps:
+  - step: drop
+    select:
+      - descendant::table[@class = 'memberdecls']/tr[contains(@class, 'inherit')]
+      - descendant::div[@class = 'ingroups' or @class = 'dynheader' or @class = 'dyncontent']
+      - descendant::h2[@class = 'memtitle']/span
+      - descendant::td[@class = 'mdescRight']/a[. = 'More...']
+      - descendant::span[@class = 'lineno']
+
+  - step: rename
+    tags:
+      page-title: descendant::div[@class = 'headertitle']/div[@class = 'title']
+      member: descendant::div[@class = 'memitem'][div[@class = 'memproto']]
+      memname: descendant::td[@class = 'memname']
+      pre: descendant::div[@class = 'fragment']
+
+  # Links within a member's own qualified name, whose scope `respell` takes off.
+  - step: unwrap
+    select:
+      - >-
+        descendant::memname/a[not(contains(@href, '#')) and starts-with(following-sibling::text(), '<')]
+          [contains(substring-after(.., concat(., '<')), '>::')][last()]
+          [starts-with(ancestor::div[@class = 'contents']/preceding-sibling::div[1]/*/page-title, .)]
+      - descendant::memname/a[substring-after(@href, '#') = ancestor::member/preceding-sibling::a[1]/@id]
+
+  - step: split
+    let:
+      title: normalize-space(descendant::page-title[1]/text())
+      page-kind: >-
+        lower-case(find($title, ' (Class|Struct|Union|Interface|Concept|Namespace)(?: Template)? Reference$'))
+      is-type: $page-kind and $page-kind != 'namespace'
+      heading: >-
+        if($page-kind, find($title, '(.*?) \w+(?: Template)? Reference$'), '')
+      # Without template arguments, which may nest.
+      scope: replace($heading, '<(?:[^<>]|<(?:[^<>]|<[^<>]*>)*>)*>', '')
+      # Only the breadcrumbs tell an enclosing class from a namespace.
+      outermost: >-
+        find(descendant::li[@class = 'navelem']/a[find(@href, '(?:^|/)(class|struct|union)[^/]*$')], '^\w+')
+      class: >-
+        if($is-type, first(find($scope, concat('(?:^|::)(', $outermost, '(?:::.*)?)$')),
+          find($scope, '[^:]*$')), '')
+      bare-class: find($class, '[^:]*$')
+      module: replace(substring($scope, 1, string-length($scope) - string-length($class)), '::$', '')
+      owner: if(contains($heading, '<'), replace(substring($heading, string-length($module) + 1),
+        '^::|(?<=<) | (?=>)', ''), '')
+      # No page names its language, so it is C if its declarations use nothing that C lacks.
+      is-cpp: >-
+        $page-kind = 'class' or $page-kind = 'namespace' or $heading != $bare-class
+        or find($title, '\.(hpp|hh|hxx|cpp|cc|cxx) File')
+        or descendant::table[@class = 'memberdecls']/tr[not(starts-with(td, '#define'))]/td[
+          (@class = 'memItemLeft' or @class = 'memItemRight') and (contains(., '::') or contains(., ' &')
+            or starts-with(., 'class') or starts-with(., 'namespace') or starts-with(., 'using'))
+          or starts-with(@class, 'memTempl') or h2/a[contains(@name, '-methods')]]
+      language: if($is-cpp, 'c++', 'c')
+      project: >-
+        first(descendant::div[@id = 'projectname']/text(), find(head/title, '(.*?): '))
+      file: find($path, '[^/]*$')
+    package: replace(lower-case($project), ' ', '-')
+    version: find(descendant::span[@id = 'projectnumber'], '\d[\w.+-]*')
+    root: find(head/link[contains(@href, 'doxygen') or contains(@href, 'tabs.css')]/@href, '^(?:\.\./)*')
+    module: $module
+    doc_without:
+      - descendant::div[@class = 'compoundTemplParams']
+      - descendant::table[@class = 'fieldtable']
+      - descendant::dl[has-class('deprecated') or has-class('since')]
+      - descendant::p[@class = 'definition' or @class = 'reference']
+    respell:
+      # Details have `static` as a label after the heading, and sometimes in it as well.
+      '^(?:static )?(.*) static$': 'static \1'
+      # Newer versions put a function pointer's name after its brackets.
+      '^([^(]*)\(\*\) (?:\w+::)*(\w+) ?(?=\()': '\1(*\2) '
+      # The scope before the name, which is the first word that ` (`, ` =` or the end follows.
+      ? '^((?:(?! \(| = |\boperator\b).)*?)(?<![\w:])(?:\w+(?:<(?:[^<>\ufffc]|<[^<>\ufffc]*>)*>)?::)+(?=operator\b|~?\w+(?: \(|$| =| :|\)|\[))'
+      : '\1'
+      '^(.*) Class(?: Template)? Reference$': 'class \1'
+      '^(.*) Struct(?: Template)? Reference$': 'struct \1'
+      '^(.*) Union(?: Template)? Reference$': 'union \1'
+      '^(.*) (?:Interface|Concept)(?: Template)? Reference$': '\1'
+      # Doxygen's own spaces: `f (int)`, `list< T >`, `char * text`.
+      '^(?!#define)(.*?\S) \(': '\1('
+      '^(#define \S+) \((?=[\w, .]*\) )': '\1('
+      '(?<=[\w\ufffc])(?<!operator)< ': '<'
+      '(?<=[\w\ufffc>*&]) (?=>(?![=>]? \d))': ''
+      '(?<=[ (*&])([*&]) (?=[\w\ufffc])(?!\d)': '\1'
+    rules:
+      - select: descendant::page-title[$page-kind]
+        kind: if($is-type, $page-kind, 'module')
+        language: $language
+        name: if($is-type, $bare-class, $module)
+        parent: find($class, '(.*)::')
+        declaration: text()[$is-type]
+        deprecated: >-
+          ../../following-sibling::div/div[@class = 'textblock']/dl[has-class('deprecated')]/dd
+        since: ../../following-sibling::div/div[@class = 'textblock']/dl[has-class('since')]/dd
+        doc: ../../following-sibling::div/div[@class = 'textblock']/node()
+
+      - select: descendant::member
+        let:
+          head: normalize-space(div[1]/descendant::memname)
+          # Before 1.8.12 a member has no title.
+          name: >-
+            first(replace(preceding-sibling::*[1]/self::h2[@class = 'memtitle'], '(?<!^operator)\(\)$', ''),
+              find($head, '\boperator\b.*'), find($head, '^[^=<]*?\( ?\*[^()]*?(\w+)\) ?\('),
+              find($head, '(~?\w+)(?:\[.*\])?(?: = .*| : .*)?$'))
+          # On the page of a file or a group, only the heading says where it belongs.
+          qualifier: find($head, concat('([\w:]+)::', replace($name, '\W', '.'), '(?!\w)'))
+          is-member: >-
+            $is-type and not(div[1]/descendant::span[has-class('mlabel')][. = 'friend' or . = 'related'])
+          keyword: find($head, '^(#define|typedef|using|enum|(?:friend )?(?:class|struct)(?= \S+$))\b')
+          is-call: not($keyword) and div[1]/descendant::td[. = '(']
+          is-type-name: $keyword and not($keyword = 'struct' and $is-member)
+        when: >-
+          not(starts-with($name, '@') or $head = 'anonymous enum' or starts-with($head, 'friend class')
+            or starts-with($head, 'friend struct'))
+        kind: &kind >-
+          if($keyword = '#define', 'macro', if($keyword = 'enum', 'enum', if($is-type-name, 'type',
+            if($is-call, if($is-member, if($name = $bare-class, 'constructor',
+              if(starts-with($name, '~'), 'destructor', 'method')), 'function'),
+              if($is-member, 'field', 'variable')))))
+        language: $language
+        name: replace($name, '^(?!operator\b).*::', '')
+        module: if($page-kind, $module, $qualifier)
+        parent: if($is-member, $class, '')
+        owner: if($is-member, $owner, '')
+        anchor: preceding-sibling::a[1]/@id
+        signature: >-
+          self::*[not($is-type-name)]/div[1]/descendant::*[@class = 'memname' and self::table
+            or self::span and . = 'static']
+        declaration: self::*[$is-type-name]/div[1]/descendant::table[@class = 'memname']
+        source: div[2]/p[@class = 'definition' or starts-with(., 'Definition at')]/a[1]/@href
+        deprecated: div[2]/dl[has-class('deprecated')]/dd
+        since: div[2]/dl[has-class('since')]/dd
+        doc: div[2]/node()
+
+      # Members with no details. A template's anchor is in the row above.
+      - select: descendant::table[@class = 'memberdecls']/tr[starts-with(@class, 'memitem:')][td[2]/b]
+        let:
+          anchor: substring-after(@class, ':')
+          head: normalize-space(td[1])
+          name: replace(td[2]/b[1], '^(?!operator\b).*::', '')
+          is-member: $is-type and not(starts-with($head, 'friend'))
+          keyword: find($head, '^(#define|typedef|using|enum)\b')
+          is-call: not($keyword) and starts-with(td[2]/b[1]/following-sibling::text(), ' (')
+          is-type-name: boolean($keyword)
+        when: >-
+          (td/a/@id = $anchor or preceding-sibling::tr[1]/td/a/@id = $anchor)
+          and td[2]/node()[1][self::b] and not($head = 'class' or $head = 'struct')
+        kind: *kind
+        language: $language
+        name: $name
+        module: if($page-kind, $module, find(td[2]/b[1], '^([\w:]+?)::(?:operator\b.*|\w+)$'))
+        parent: if($is-member, $class, '')
+        owner: if($is-member, $owner, '')
+        anchor: $anchor
+        # A file's page repeats these from their namespace's.
+        minor: contains($title, ' File Reference') and contains(td[2]/b[1], '::')
+        signature: td[not($keyword)]
+        declaration: td[$keyword]
+        doc: following-sibling::tr[1][starts-with(@class, 'memdesc')]/td[2]/node()[not(self::br)]
+
+      - select: descendant::member/div[2]/table[@class = 'fieldtable']/tr/td[@class = 'fieldname'][.//a/@id]
+        let:
+          head: ancestor::member/div[1]/descendant::memname
+          enum: >-
+            find($head, '^enum (?:class |struct )?(?:.*::)?(\w+)(?: : .*)?$')
+        kind: constant
+        language: $language
+        name: .
+        module: if($page-kind, $module, find($head, '^enum (?:class |struct )?([\w:]+)::'))
+        parent: replace(concat($class, '::', $enum), '^::|::$', '')
+        anchor: descendant::a/@id
+        signature: text() | em
+        doc: following-sibling::td[@class = 'fielddoc']/node()
+
+      # Enumerators with no description have no anchor, so they take their enum's.
+      - select: >-
+          descendant::table[@class = 'memberdecls']/tr[starts-with(td, 'enum')]/td[2]
+            /b[preceding-sibling::text()[contains(., '{')]]
+        let:
+          anchor: substring-after(../../@class, ':')
+          enum: ../node()[1][self::a or self::b]
+          link: ../a[1]/@href
+        when: ../../td/a/@id = $anchor or $link = concat('#', $anchor) or $link = concat($file, '#', $anchor)
+        kind: constant
+        language: $language
+        name: .
+        module: if($page-kind, $module, find($enum, '(.*)::'))
+        parent: replace(concat($class, '::', find($enum, '\w*$')), '^::|::$', '')
+        anchor: $anchor
+        signature: .
