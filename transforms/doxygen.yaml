@@ -16,6 +16,7 @@ skip:
   - class*-members.html
   - struct*-members.html
   - namespacemembers*.html
+  - search/nomatches.html
 
 steps:
   - step: drop
@@ -33,13 +34,17 @@ steps:
       memname: descendant::td[@class = 'memname']
       pre: descendant::div[@class = 'fragment']
 
-  # Links within a member's own qualified name, whose scope `respell` takes off.
+  # `respell` takes the scope off a member's name, and so it must hold no links.
+  - step: rename
+    tags:
+      scope-link: >-
+        descendant::memname/a[starts-with(following-sibling::text(), '<')]
+          [starts-with(ancestor::div[@class = 'contents']/preceding-sibling::div[1]/*/page-title,
+            concat(., '<'))][contains(substring-after(.., concat(., '<')), '>::')][last()]
+
   - step: unwrap
     select:
-      - >-
-        descendant::memname/a[not(contains(@href, '#')) and starts-with(following-sibling::text(), '<')]
-          [contains(substring-after(.., concat(., '<')), '>::')][last()]
-          [starts-with(ancestor::div[@class = 'contents']/preceding-sibling::div[1]/*/page-title, .)]
+      - descendant::scope-link/following-sibling::a
       - descendant::memname/a[substring-after(@href, '#') = ancestor::member/preceding-sibling::a[1]/@id]
 
   - step: split
@@ -76,7 +81,9 @@ steps:
       file: find($path, '[^/]*$')
     package: replace(lower-case($project), ' ', '-')
     version: find(descendant::span[@id = 'projectnumber'], '\d[\w.+-]*')
-    root: find(head/link[contains(@href, 'doxygen') or contains(@href, 'tabs.css')]/@href, '^(?:\.\./)*')
+    root: >-
+      if(body[@class = 'SRPage'], '../',
+        find(head/link[contains(@href, 'doxygen') or contains(@href, 'tabs.css')]/@href, '^(?:\.\./)*'))
     module: $module
     doc_without:
       - descendant::div[@class = 'compoundTemplParams']
@@ -86,10 +93,14 @@ steps:
     respell:
       # Details have `static` as a label after the heading, and sometimes in it as well.
       '^(?:static )?(.*) static$': 'static \1'
+      ' = typedef ': ' = '
       # Newer versions put a function pointer's name after its brackets.
       '^([^(]*)\(\*\) (?:\w+::)*(\w+) ?(?=\()': '\1(*\2) '
       # The scope before the name, which is the first word that ` (`, ` =` or the end follows.
-      ? '^((?:(?! \(| = |\boperator\b).)*?)(?<![\w:])(?:\w+(?:<(?:[^<>\ufffc]|<[^<>\ufffc]*>)*>)?::)+(?=operator\b|~?\w+(?: \(|$| =| :|\)|\[))'
+      ? >-
+        (?x) ^((?:(?![ ]\( | [ ]=[ ] | \boperator\b).)*?) (?<![\w:])
+        (?:\w+ (?:<(?:[^<>\ufffc] | <(?:[^<>\ufffc] | <[^<>\ufffc]*>)*>)*>)? ::)+
+        (?=operator\b | ~?\w+(?:[ ][(=:] | [)\[] | $))
       : '\1'
       '^(.*) Class(?: Template)? Reference$': 'class \1'
       '^(.*) Struct(?: Template)? Reference$': 'struct \1'
@@ -100,6 +111,7 @@ steps:
       '^(#define \S+) \((?=[\w, .]*\) )': '\1('
       '(?<=[\w\ufffc])(?<!operator)< ': '<'
       '(?<=[\w\ufffc>*&]) (?=>(?![=>]? \d))': ''
+      '(?<=[\w\ufffc>])(?<!operator)([*&]+) (?=[\w\ufffc]+\(|\w+$|operator)': ' \1'
       '(?<=[ (*&])([*&]) (?=[\w\ufffc])(?!\d)': '\1'
     rules:
       - select: descendant::page-title[$page-kind]
@@ -137,42 +149,43 @@ steps:
               if(starts-with($name, '~'), 'destructor', 'method')), 'function'),
               if($is-member, 'field', 'variable')))))
         language: $language
-        name: replace($name, '^(?!operator\b).*::', '')
+        name: replace($name, '^[\w:]*::', '')
         module: if($page-kind, $module, $qualifier)
         parent: if($is-member, $class, '')
         owner: if($is-member, $owner, '')
         anchor: preceding-sibling::a[1]/@id
         signature: >-
           self::*[not($is-type-name)]/div[1]/descendant::*[@class = 'memname' and self::table
-            or self::span and . = 'static']
+            or has-class('mlabel') and . = 'static']
         declaration: self::*[$is-type-name]/div[1]/descendant::table[@class = 'memname']
         source: div[2]/p[@class = 'definition' or starts-with(., 'Definition at')]/a[1]/@href
         deprecated: div[2]/dl[has-class('deprecated')]/dd
         since: div[2]/dl[has-class('since')]/dd
         doc: div[2]/node()
 
-      # Members with no details. A template's anchor is in the row above.
-      - select: descendant::table[@class = 'memberdecls']/tr[starts-with(@class, 'memitem:')][td[2]/b]
+      # Members with no details. The name is bold, or in older versions a link to itself. A
+      # template's anchor is in the row above.
+      - select: >-
+          descendant::table[@class = 'memberdecls']/tr[starts-with(@class, 'memitem:')][td[2]/*]
+            [(td | preceding-sibling::tr[1]/td)/a/@id = substring-after(@class, ':')]
         let:
           anchor: substring-after(@class, ':')
           head: normalize-space(td[1])
-          name: replace(td[2]/b[1], '^(?!operator\b).*::', '')
+          name: replace(td[2]/*[1], '^[\w:]*::', '')
           is-member: $is-type and not(starts-with($head, 'friend'))
           keyword: find($head, '^(#define|typedef|using|enum)\b')
-          is-call: not($keyword) and starts-with(td[2]/b[1]/following-sibling::text(), ' (')
+          is-call: not($keyword) and starts-with(td[2]/*[1]/following-sibling::text(), ' (')
           is-type-name: boolean($keyword)
-        when: >-
-          (td/a/@id = $anchor or preceding-sibling::tr[1]/td/a/@id = $anchor)
-          and td[2]/node()[1][self::b] and not($head = 'class' or $head = 'struct')
+        when: td[2]/node()[1][self::*] and not(find($head, '^(friend )?(class|struct)$'))
         kind: *kind
         language: $language
         name: $name
-        module: if($page-kind, $module, find(td[2]/b[1], '^([\w:]+?)::(?:operator\b.*|\w+)$'))
+        module: if($page-kind, $module, find(td[2]/*[1], '^([\w:]+?)::(?:operator\b.*|\w+)$'))
         parent: if($is-member, $class, '')
         owner: if($is-member, $owner, '')
         anchor: $anchor
         # A file's page repeats these from their namespace's.
-        minor: contains($title, ' File Reference') and contains(td[2]/b[1], '::')
+        minor: contains($title, ' File Reference') and contains(td[2]/*[1], '::')
         signature: td[not($keyword)]
         declaration: td[$keyword]
         doc: following-sibling::tr[1][starts-with(@class, 'memdesc')]/td[2]/node()[not(self::br)]

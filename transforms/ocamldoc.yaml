@@ -12,7 +12,7 @@ steps:
     select:
       - descendant::pre/code[not(@class)]
       # `type t +=` moves to the end of its constructors' types, and links must keep their order.
-      - descendant::pre[not(span/@id) and contains(., '+=')]/a
+      - descendant::pre[not(span/@id) and contains(., '+=')]/descendant::a
 
   - step: rename
     tags:
@@ -44,8 +44,8 @@ steps:
           [code[@class = 'type']/a and not(code[@class = 'code'])]
     package: >-
       replace(replace(lower-case($project),
-        '\b(the|api|users?(.s)?|guide|reference|manual|documentation|library|version|v?\d+(\.\w+)+)\b|[():,]', ''),
-        ' ', '-')
+        '\b(the|api|users?(.s)?|guide|reference|manual|documentation|library|version|v?\d+(\.\w+)+)\b|[():,]',
+        ''), ' ', '-')
     version: find($project, '\d+(?:\.\w+)+')
     module: $module
     root: "''"
@@ -69,7 +69,8 @@ steps:
         kind: module
         name: $module
         minor: $is-alias
-        deprecated: ../info[contains(@class, 'top')]/div[@class = 'info-deprecated']/node()[not(@class = 'warning')]
+        deprecated: >-
+          ../info[contains(@class, 'top')]/div[@class = 'info-deprecated']/node()[not(@class = 'warning')]
         since: ../info[contains(@class, 'top')]/ul/li[b = 'Since']/text()
         doc: ../info[contains(@class, 'top')]/node()
 
@@ -110,10 +111,11 @@ steps:
 
       - select: descendant::cases/tr[td/section/span/@id]
         kind: if(contains(td[1], '|'), 'constructor', 'field')
-        name: find(td/section/span/@id, '^(?:EXTENSION|TYPEELT[^.]*\.)`?(.*)')
+        name: find(td/section/span/@id, '^(?:EXTENSION|TYPEELT.*\.)`?(.*)')
         anchor: td/section/span/@id
         signature: >-
-          ../preceding-sibling::*[1]/span[@id] | ../preceding-sibling::*[1][not(span/@id)]
+          ancestor::cases[last()]/preceding-sibling::*[1]/span[@id]
+          | ancestor::cases[last()]/preceding-sibling::*[1][not(span/@id)]
           | td[1] | td/section
         minor: $is-alias
         doc: td/info/node()

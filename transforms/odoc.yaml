@@ -55,7 +55,8 @@ steps:
       page-kind: find(descendant::h1[1][code], '^(Module|Parameter|Class) ')
       class: if($page-kind = 'Class', find($page, '[^.]*$'), '')
       module: if($page-kind, if($class, find($page, '(.*)\.'), $page), '')
-      is-argument: boolean(find($trail, '\.\d+-')) or contains($path, '/argument-')
+      # A functor's argument, or the hidden `Library__Module` behind one of dune's aliases.
+      is-copy: find($trail, '\.\d+-') or contains($path, '/argument-') or contains($module, '__')
     package: lower-case($package)
     module: $module
     root: find(head/link[@rel = 'stylesheet']/@href, '^(?:\.\./)*')
@@ -64,7 +65,9 @@ steps:
       - descendant::ul[not(li)]
       - descendant::dl[count(dt) = 1 and (dt = 'deprecated' or dt = 'since')]
     respell:
+      '\u2060': ''
       '^(?:val|external|method) (?:(?:private|mutable|virtual) )*\S+(?: \S+ \))? : ': ''
+      '(?<=[A-Za-z\d])__\.?(?=[A-Z])': .
       '(?<=[ (])[-+!]+(?=[''_])': ''
       # The rest make `type t | A of int` into `int -> t`, and `type t a : int;` into `t -> int`.
       '^(type|and) nonrec ': '\1 '
@@ -74,12 +77,12 @@ steps:
       '^(?:type|and) ([^=|]+) \| \S+$': '\1'
       '^(?:type|and) ([^=|:]+?) (?:mutable )?\S+ : (?:(?:''\w+ ?)+\. )?(.*);$': '\1 -> \2'
       # What is left of a heading without its constructors or fields.
-      ' = (?:private ?)?(?:\{ ?\}|\[[<>]? ?\])?$| =$': ''
+      ' = (?:private ?)?(?:\{ ?\}|\[[<>]? ?\])?$| =$|(?<=\w)\[[<>]? ?\]$': ''
     rules:
       - select: descendant::h1[1][$page-kind = 'Module' or $page-kind = 'Parameter']
         kind: module
         name: $module
-        minor: $is-argument
+        minor: $is-copy
         deprecated: substring-after(../ul/li[@class = 'deprecated'], 'deprecated')
         doc: following-sibling::*
 
@@ -100,7 +103,7 @@ steps:
         module: $full-name
         anchor: '@id'
         declaration: code
-        minor: &repeated $is-argument or ancestor::details/summary/descendant::a[@href]
+        minor: &repeated $is-copy or ancestor::details/summary/descendant::a[@href]
         doc: &doc following-sibling::*[1]/self::info/node()
 
       - select: >-

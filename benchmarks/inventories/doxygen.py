@@ -12,7 +12,7 @@ from xml.etree import ElementTree
 
 _TYPES = {"class", "struct", "union", "interface", "concept"}
 _INDEXES = ("functions*.html", "globals*.html", "namespacemembers*.html")
-_ITEM = re.compile(r"<li>([^<]+?)(?:\(\))?(?:&#160;|\s)*: (<a .*?)</li>", re.DOTALL)
+_ITEM = re.compile(r"<li>([^<]+?)(?:\(\))?(?:&#160;|\s)*:(?:&#160;| )(<a .*?)</li>", re.DOTALL)
 _LINK = re.compile(r'href="([^"#]+)#(\w+)"')
 
 
@@ -22,7 +22,14 @@ def listed(site: Path) -> Iterator[tuple[str, str, str]]:
 
 
 def _tagged(tags: Path) -> Iterator[tuple[str, str, str]]:
-    for compound in ElementTree.parse(tags).iterfind("compound"):
+    tree = ElementTree.parse(tags)
+    # The values of an enum in a group are said to be on their scope's page, which lacks
+    # their anchors. They are with the enum, whose anchor begins their own.
+    grouped = {
+        enum.findtext("anchor", ""): enum.findtext("anchorfile", "")
+        for enum in tree.iterfind("compound[@kind='group']/member[@kind='enumeration']")
+    }
+    for compound in tree.iterfind("compound"):
         name, page = compound.findtext("name", ""), _page(compound.findtext("filename", ""))
         if compound.get("kind") == "namespace":
             yield name, page, ""
@@ -32,7 +39,8 @@ def _tagged(tags: Path) -> Iterator[tuple[str, str, str]]:
             name, anchor = member.findtext("name", ""), member.findtext("anchor", "")
             is_friend_class = member.findtext("type") in ("friend class", "friend struct")
             if not name.startswith("@") and not is_friend_class:
-                yield name, _page(member.findtext("anchorfile", "")), anchor
+                file = grouped.get(anchor[:34]) or member.findtext("anchorfile", "")
+                yield name, _page(file), anchor
 
 
 def _page(file: str) -> str:
