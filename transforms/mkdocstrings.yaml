@@ -1,0 +1,106 @@
+# MkDocs in any theme, and the Python API that mkdocstrings puts on its pages.
+name: mkdocstrings
+language: python
+# Only Material names the generator. Its ports to Sphinx keep their files in `_static`.
+recognise: >-
+  not(head/link[contains(@href, '_static/')]) and (
+    head/link[contains(@href, '_mkdocstrings.css')]
+    or head/meta[@name = 'generator'][starts-with(@content, 'mkdocs') or starts-with(@content, 'zensical')]
+    or head/script[contains(., 'mkdocs_page_name')]
+    or (head/link[contains(@href, 'css/base.css')] and head/link[contains(@href, 'css/bootstrap')]
+      and descendant::div[has-class('navbar')][has-class('fixed-top') or has-class('navbar-fixed-top')]))
+definitions: boolean(descendant::div[has-class('doc-object')]/*[has-class('doc-heading')][@id])
+prose_outside: descendant::div[has-class('doc-object')]
+
+cut:
+  - {start: '<details class="mkdocstrings-source"', end: </details>}
+
+steps:
+  - step: drop
+    select:
+      - descendant::a[has-class('headerlink')]
+      - descendant::code[has-class('doc-symbol')]
+      - descendant::details[has-class('quote')][starts-with(normalize-space(summary), 'Source code in')]
+
+  - step: rename
+    tags:
+      definition: descendant::div[has-class('doc-object')]
+
+  # The `toc` extension may make a heading's text a link to itself.
+  - step: unwrap
+    select: descendant::definition/*/a[has-class('toclink')]
+
+  # Each `signature` gives an entry. Where there are overloads, the implementation's gives none.
+  - step: rename
+    tags:
+      heading: descendant::definition/*[@id][has-class('doc-heading') or self::a]
+      contents: descendant::definition/div[has-class('doc-contents')]
+      signature:
+        - descendant::definition/div[has-class('doc-overloads')]/*
+        - >-
+          descendant::definition[not(div[has-class('doc-overloads')]/*)]
+          /*[has-class('doc-signature') or has-class('highlight') or has-class('codehilite') or self::pre]
+
+  - step: split
+    package: replace(lower-case(find(head/title, '^(?:.* - )?(.*)')), '[^\w.]+', '-')
+    root: >-
+      find(head/link[@rel = 'stylesheet'][not(contains(@href, '//'))]/@href, '^(?:\.\./)*')
+    doc_without: descendant::div[has-class('doc-children')]
+    respell:
+      # Labels follow a signature that is in the heading, and precede a separate one.
+      '^(.+?) ?doc doc-label doc-label-(\w+)$': '\2 \1'
+      '^doc doc-label doc-label-(async|classmethod|staticmethod) ?': '\1 '
+      '^staticmethod ': 'static '
+      '^doc doc-object doc-class ?(?:class )?': 'class '
+      '^doc doc-object doc-type_alias ?(?:type )?': 'type '
+      '^((?:\w+ )?)(?:\w+\.)+(?=\w)': '\1'
+    rules:
+      - select: descendant::definition[has-class('doc-module')]/heading
+        kind: module
+        name: "@id"
+        module: "@id"
+        anchor: "@id"
+        doc: ../contents/node()
+
+      - &member
+        select:
+          - descendant::definition[not(has-class('doc-module') or signature or div/signature)]/heading
+          - descendant::signature
+        let:
+          id: string(ancestor::definition[1]/heading/@id)
+          class: find(ancestor::definition[1]/@class, 'doc-object doc-(\w+)')
+          labels: ancestor::definition[1]/heading/span/small
+          outermost: ancestor::definition[position() > 1][has-class('doc-class')][last()]/heading/@id
+          # A member that is shown without its class is known only by the class's capital.
+          module: >-
+            if($outermost, find($outermost, '(.*)\.'),
+              if($class = 'class' or ancestor::definition[has-class('doc-module')], find($id, '(.*)\.'),
+                find($id, '(.*?)(?:\.[A-Z]\w*)*\.[^.]*$')))
+          parent: find(substring($id, string-length($module) + 2), '(.*)\.')
+          name: find($id, '[^.]*$')
+        when: $class != 'class' and $class != 'type_alias'
+        name: $name
+        kind: >-
+          if(contains($labels, 'property'), 'property',
+            if($class = 'attribute',
+              if($parent, 'attribute', if(find($name, '[a-z]'), 'variable', 'constant')),
+              if($parent, 'method', 'function')))
+        anchor: $id
+        module: $module
+        parent: $parent
+        # A label is selected by its class, which `respell` can tell from the signature's own text.
+        signature: >-
+          self::signature | self::heading/code | self::heading/span[has-class('doc-object-name')]
+          | ancestor::definition[1]/heading/span
+            /small[. = 'staticmethod' or . = 'classmethod' or . = 'async'][last()]/@class
+        doc: ancestor::definition[1]/contents/node()
+        deprecated: ancestor::definition[1]/contents/*[has-class('deprecated')]/p[not(@class)]
+
+      - <<: *member
+        when: $class = 'class' or $class = 'type_alias'
+        kind: if($class = 'class', 'class', 'type')
+        signature: ""
+        declaration: >-
+          (self::signature | self::heading/code | self::heading/span[has-class('doc-object-name')])
+          /ancestor::definition[1]/@class
+          | self::signature | self::heading/code | self::heading/span[has-class('doc-object-name')]
