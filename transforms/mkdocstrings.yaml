@@ -49,9 +49,13 @@ steps:
     respell:
       # Labels follow a signature that is in the heading, and precede a separate one.
       '^(.+?) ?doc doc-label doc-label-(\w+)$': '\2 \1'
-      '^doc doc-label doc-label-(async|classmethod|staticmethod) ?': '\1 '
+      '^doc doc-label doc-label-(async|classmethod|staticmethod|property) ?': '\1 '
+      # Older versions show a property as a function.
+      '^property (\S+)\(\) ->': '\1:'
+      '^property (.*?)(?:\(\))?$': '\1'
       '^staticmethod ': 'static '
       '^doc doc-object doc-class ?(?:class )?': 'class '
+      '^(class .*) -> None$': '\1'
       '^doc doc-object doc-type_alias ?(?:type )?': 'type '
       '^((?:\w+ )?)(?:\w+\.)+(?=\w)': '\1'
     rules:
@@ -92,7 +96,7 @@ steps:
         signature: >-
           self::signature | self::heading/code | self::heading/span[has-class('doc-object-name')]
           | ancestor::definition[1]/heading/span
-            /small[. = 'staticmethod' or . = 'classmethod' or . = 'async'][last()]/@class
+            /small[. = 'staticmethod' or . = 'classmethod' or . = 'async' or . = 'property'][last()]/@class
         doc: ancestor::definition[1]/contents/node()
         deprecated: ancestor::definition[1]/contents/*[has-class('deprecated')]/p[not(@class)]
 

@@ -53,6 +53,7 @@ steps:
       '^(?:(?:abstract|abstractmethod|final|property|awaitable) )+': ''
       '^coroutine ': 'async '
       ',(?=[\w*/])': ', '
+      ',(?=\]*\)(?: ->| ?field-list|$))': ''
       # Types may be given in the fields below a heading instead. Move them to where Python has them.
       ? >-
         (?x) (?<=[(\ *]) (\w+) (?=[=,)\[\]] .*? field-list .*? [\ :] \1 \ \(
@@ -80,7 +81,9 @@ steps:
         doc: (self::*[not(self::span)]/p | self::span/following-sibling::p)[position() <= 3]
 
       - &python
-        select: descendant::definition[not(has-class('class') or has-class('exception') or has-class('type'))]/py-heading
+        select: >-
+          descendant::definition[not(has-class('class') or has-class('exception') or has-class('type'))]
+          /py-heading
         let:
           # Only the first of several overloads has an id. With none at all, this is a repeat.
           id: first(@id, preceding-sibling::py-heading[@id][1]/@id, ../py-heading/@id)
@@ -105,9 +108,11 @@ steps:
           parent: find(substring($above, string-length($module) + 1), '[^.].*')
         when: $id
         name: find($name, '[^.]*$')
+        # Extensions add directives such as `pydantic_model`, whose last word is the kind.
         kind: >-
           if(contains($directive, 'method') or $directive = 'function', if($parent, 'method', 'function'),
-            if($directive = 'data', if(find($name, '[a-z]'), 'variable', 'constant'), find($directive, '[^_]*$')))
+            if($directive = 'data', if(find($name, '[a-z]'), 'variable', 'constant'),
+              find($directive, '[^_]*$')))
         anchor: $id
         module: first($module, 'builtins')
         parent: $parent
@@ -126,12 +131,16 @@ steps:
         since: &since find(following-sibling::dd[1]/*[has-class('versionadded')], '\d+(?:\.\d+)*')
 
       - <<: *python
-        select: descendant::definition[has-class('class') or has-class('exception') or has-class('type')]/py-heading
+        select: >-
+          descendant::definition[has-class('class') or has-class('exception') or has-class('type')]
+          /py-heading
         signature: ""
         declaration: *heading
 
       - &c
-        select: descendant::definition[has-class('function') or has-class('member') or has-class('var')]/c-heading
+        select: >-
+          descendant::definition[has-class('function') or has-class('member') or has-class('var')]
+          /c-heading
         let:
           id: first(@id, preceding-sibling::c-heading[@id][1]/@id)
           directive: find(../@class, '^(?:c )?(\w+)')
@@ -149,6 +158,7 @@ steps:
 
       - <<: *c
         select: >-
-          descendant::definition[not(has-class('function') or has-class('member') or has-class('var'))]/c-heading
+          descendant::definition[not(has-class('function') or has-class('member') or has-class('var'))]
+          /c-heading
         signature: ""
         declaration: *c-heading

@@ -17,9 +17,11 @@ steps:
       - descendant::a[has-class('tsd-anchor-icon')]
       # Until 0.27 the breadcrumbs begin with the project.
       - descendant::ul[has-class('tsd-breadcrumb')]/li[1][find(a/@href, '^(\.\./)+(index|modules)\.html$')]
+      # A package written with `export =` lies in a namespace of that name.
+      - descendant::ul[has-class('tsd-breadcrumb')]/li[. = 'export=']
 
   - step: unwrap
-    select: descendant::a[has-class('tsd-kind-type-parameter')]
+    select: descendant::a[has-class('tsd-kind-type-parameter') or text() = 'export=']
 
   - step: rename
     tags:
@@ -44,13 +46,14 @@ steps:
       # The folder says the kind where the title is not in English.
       said: >-
         lower-case(first(
-          find($title, '^(Class|Interface|Enum|Function|Variable|Type|Module|Namespace)(?:eration| [Aa]lias)? '),
+          find($title,
+            '^(Class|Interface|Enum|Function|Variable|Type|Module|Namespace)(?:eration| [Aa]lias)? '),
           find($path, '/(class|interface|enum|function|variable|type|module)e?s/[^/]*$')))
       page-kind: if($page-name, replace($said, 'namespace', 'module'), '')
       holds-members: $page-kind != '' and $page-kind != 'module'
       page-module: >-
-        first(replace(if($holds-members, substring($crumbs, 1, string-length($crumbs) - string-length($page-name)),
-          $crumbs), ' ', '.'), $project)
+        first(replace(if($holds-members,
+          substring($crumbs, 1, string-length($crumbs) - string-length($page-name)), $crumbs), ' ', '.'), $project)
       page-parent: if($holds-members, $page-name, '')
       page-owner: if($holds-members, find($title, '[^ <]+<.*>'), '')
     package: $project
@@ -59,6 +62,9 @@ steps:
     module: $page-module
     respell:
       '^Static ': 'static '
+      'export=\.': ''
+      # What remains of breaking a long type over lines.
+      '(?<=<) (?:\| )?| (?=>)|(?<=[:,] )\| |(?<=\()\| ': ''
       # The rules select class attributes to mark places in the text.
       '^.*tsd-kind-type-alias ?([\w$]+(?:<[^:]*>)?): ?(?:\| )?': 'type \1 = '
       '^Type [Aa]lias (.+?) ?tsd-signature\S* ?(?:type )?[\w$]+(?:<.*?>)?(?::| =) ?(?:\| )?': 'type \1 = '
@@ -167,7 +173,8 @@ steps:
           - ../../preceding-sibling::section[has-class('tsd-comment')]/remarks/node()
           - (following-sibling::*[1]/self::description | ../../ul/description[number($nth)])/remarks/node()
         source: >-
-          (following-sibling::*[1]/self::description | ../../ul/description[number($nth)])/aside/ul/li[1]/a/@href
+          (following-sibling::*[1]/self::description | ../../ul/description[number($nth)])
+          /aside/ul/li[1]/a/@href
         deprecated: >-
           (following-sibling::*[1]/self::description | ../../ul/description[number($nth)])/remarks
           /descendant::*[self::h3 or self::h4 or self::dt][lower-case(.) = 'deprecated'][1]

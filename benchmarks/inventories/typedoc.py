@@ -1,6 +1,7 @@
 """The names in TypeDoc's search index.
 
-Left out: re-exports, documents, and anonymous object types (`__type`) with their members.
+Left out: re-exports, documents, the `export=` wrapper, and anonymous types (`__type`) with
+their members.
 """
 
 import base64
@@ -29,7 +30,8 @@ def listed(site: Path) -> Iterator[tuple[str, str, str]]:
     alias = 1 << 22 if "kinds" in index else 1 << 21
     for row in index["rows"]:
         name, parent = row["name"], row.get("parent", "")
-        if row["kind"] > alias or "__type" in f"{parent}.{name}":
+        parent = parent.removeprefix("export=").lstrip(".")
+        if row["kind"] > alias or name == "export=" or "__type" in f"{parent}.{name}":
             continue
         if row["kind"] == CONSTRUCTOR:
             name = parent.rpartition(".")[2]
