@@ -66,7 +66,7 @@ steps:
       # What remains of breaking a long type over lines.
       '(?<=<) (?:\| )?| (?=>)|(?<=[:,] )\| |(?<=\()\| ': ''
       # The rules select class attributes to mark places in the text.
-      '^.*tsd-kind-type-alias ?([\w$]+(?:<[^:]*>)?): ?(?:\| )?': 'type \1 = '
+      '^.*tsd-kind-type-alias(?: tsd-\S+)* ?([\w$]+(?:<[^:]*>)?): ?(?:\| )?': 'type \1 = '
       '^Type [Aa]lias (.+?) ?tsd-signature\S* ?(?:type )?[\w$]+(?:<.*?>)?(?::| =) ?(?:\| )?': 'type \1 = '
       'Optional ?tsd-kind-parameter([\w$]+)': ', \1?'
       '(?:Rest ?)?(\.\.\.)?tsd-kind-parameter': ', \1'
