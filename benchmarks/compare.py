@@ -105,7 +105,9 @@ def main() -> None:
     for name in ("quality", "latency"):
         command = commands.add_parser(name)
         command.add_argument("urls", nargs="+", help="hayoo's, then Hoogle's")
-        command.add_argument("--queries", nargs="+", type=Path, default=sorted(QUERIES.iterdir()))
+        command.add_argument(
+            "--queries", nargs="+", type=Path, default=sorted(QUERIES.glob("*.tsv"))
+        )
     commands.add_parser("resources").add_argument("command", nargs=argparse.REMAINDER)
     options = parser.parse_args()
     if options.what == "resources":

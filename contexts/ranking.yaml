@@ -38,11 +38,12 @@ ranking:
     java.{util,io,nio.file,time,util.stream}: 0.7
     std::{vec,string,option,result,iter,collections,io,fs,path}: 0.7
     std: 0.8
+    "{List,String,Array,Option,Hashtbl}": 0.8
     Stdlib.{List,String,Array,Option,Hashtbl}: 0.8
 
   preferred_packages:
     base: 1
-    "{python,std,java.base,stdlib}": 1
+    "{python,std,java.base,ocaml,stdlib}": 1
     "{containers,text,bytestring,mtl,transformers,directory,filepath,time,stm,process}": 0.8
     "{vector,aeson,unordered-containers,async,random,array,deepseq,hashable,lens}": 0.6
 

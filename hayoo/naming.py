@@ -13,7 +13,8 @@ _VERSIONED = re.compile(r"(.+?)-(\d+(?:\.\d+)+|\d+$)(?:-[\w.-]+)?")
 
 def folder_label(parts: Iterable[str]) -> str:
     """Return the last telling part of a path: `lens-5.0` for `/x/lens-5.0/doc/html`."""
-    return next((part for part in reversed(list(parts)) if part.lower() not in _GENERIC), "")
+    telling = (part for part in reversed(list(parts)) if part.lower() not in _GENERIC)
+    return next(telling, "").removesuffix(".html")
 
 
 def split_version(label: str) -> tuple[str, str]:

@@ -51,7 +51,15 @@ def test_bad_pages_are_counted_and_the_rest_indexed(tmp_path, monkeypatch):
     monkeypatch.setattr(limits, "PAGE_BYTES", 100_000)
     summary = hayoo.build(folder, tmp_path / "index")
     assert summary.skipped == {
-        **dict.fromkeys(["empty page", "truncated page", "binary page", "unrecognised page"], 1),
+        **dict.fromkeys(
+            [
+                "empty page",
+                "truncated page",
+                "binary page",
+                "prose page, which --prose would index",
+            ],
+            1,
+        ),
         "oversized page": 1,
         "broken link": 1,
         "source listing or index page": 2,

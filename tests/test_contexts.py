@@ -121,7 +121,7 @@ def test_a_file_saved_on_windows(tmp_path):
         ("contexts: [{name: new}]", "add the missing key `xpath`"),
         ("contexts: [{xpath: doc}]", r"contexts\[0\]: add the missing key `name`"),
         ("contexts: [{name: new, xpath: 'doc['}]", "is not XPath"),
-        ("contexts: [{name: new, xpath: 'doc[lower-case(.)]'}]", "no function lower-case"),
+        ("contexts: [{name: new, xpath: 'doc[upper-case(.)]'}]", "no function upper-case"),
         ("contexts: [{name: new, xpath: ''}]", "is not XPath"),
         ("transforms: [{name: haddock-table, steps: []}]", "steps: Expected `array` of length"),
         ("packages: {larder: {category: 2020-13-45}}", "month must be"),

@@ -7,7 +7,7 @@ from hayoo import limits
 from hayoo.index.typeindex import name_number
 from hayoo.index.typekeys import INSTANCE_GROUP
 from hayoo.search.engine import snapshot_of
-from hayoo.search.typequery import TypeQuery
+from hayoo.search.readings import read_type
 from hayoo.signatures.classes import Solver
 from hayoo.signatures.haskell import parse_type
 from hayoo.signatures.matching import Matcher
@@ -202,9 +202,9 @@ def test_instances(index, query, found):
 
 def full_scan(generation, text, wanted):
     """Try every row against every goal, with no sieve and no bounds."""
-    types, ranking = generation.types, generation.settings["ranking"]
+    types, ranking = generation.types("haskell"), generation.settings["ranking"]
     best = {}
-    for goal in TypeQuery(text, 0, types, ranking).goals():
+    for goal in read_type(text, 0, generation, ["haskell"])[0].goals():
         matcher = Matcher(
             goal, Solver(goal.scheme.context, types, ranking["types"]), ranking["types"]
         )

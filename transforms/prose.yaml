@@ -1,7 +1,7 @@
 # Any other page, as one entry for each heading. PDF and plain text are first written as HTML.
 name: prose
 language: prose
-recognise: "true()"
+recognise: not(find(head/title, '^(Index of|Directory listing for) /'))
 
 steps:
   - step: drop

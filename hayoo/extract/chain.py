@@ -40,6 +40,7 @@ Observer = Callable[[str, Element], None]
 # Recognisers see only the head and this much more, so that a page is parsed whole just once.
 _OPENING_BYTES = 8192
 _HEAD_BYTES = 256 * 1024
+_HAS_DEFINITION = "boolean(entry[@anchor or (@kind != 'module' and @kind != 'package')])"
 _CONTROLS = bytes({*range(32)} - {*b"\t\n\r"})
 
 
@@ -118,7 +119,7 @@ class Chain(Settings, frozen=True):
                 observe(step.label, tree)
             if had_content and not len(tree) and has_definitions:
                 raise self._failure(step, "left the tree empty")
-        if has_definitions and tree.find("entry[@anchor]") is None:
+        if has_definitions and not xpath(_HAS_DEFINITION)(tree):
             raise self._failure(self.steps[-1], "gave no entry for the page's definitions")
         return self._read(tree, whole_page)
 
@@ -155,9 +156,10 @@ def recognise(content: bytes, chains: Sequence[Chain]) -> Chain:
     opening = _as_utf8(head[: max(head.find(b"</head>"), 0) + _OPENING_BYTES])
     if not opening.strip():
         raise PageError("empty page")
-    if b"\0" in opening:
+    # Generators do write the odd NUL into a page, but not into its first lines.
+    if b"\0" in opening[:256]:
         raise PageError("binary page", "it is not text")
-    tree = etree.fromstring(opening, _html_parser())
+    tree = etree.fromstring(opening.translate(None, _CONTROLS), _html_parser())
     # Any page is prose, so such chains come last.
     for chain in sorted(chains, key=lambda chain: chain.language == PROSE):
         if tree is not None and xpath(chain.recognise)(tree):

@@ -16,6 +16,7 @@ from hayoo.languages import SECTION
 from hayoo.xpath import check_xpath
 
 _HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
+_OWN_WORDS = "descendant::text()[normalize-space()][not(ancestor::a[@href])][1]"
 # A longer section goes on in another entry, so that no hit is a whole book.
 _SECTION_CHARACTERS = 20_000
 
@@ -42,7 +43,8 @@ class Sections(Step, tag="sections", frozen=True):
             cutter.cut(content)
         for entry in list(page):
             doc = entry[-1]
-            if not plain_text(doc) and entry.get("level") == "0":
+            # What has neither a heading nor words of its own is a menu.
+            if entry.get("level") == "0" and not evaluate(doc, _OWN_WORDS):
                 page.remove(entry)
                 continue
             space_blocks(doc)
@@ -76,7 +78,7 @@ class _Cutter:
                 holders.add(ancestor)
         for piece in list(_pieces(content, holders)):
             if isinstance(piece, Element) and piece in headings:
-                level, name = int(piece.tag[1]), plain_text(piece)
+                level, name = _HEADINGS.index(str(piece.tag)) + 1, plain_text(piece)
                 self.trail = [above for above in self.trail if above[0] < level]
                 self.start(name, headings[piece] or self.anchor, level)
                 self.trail.append((level, name))

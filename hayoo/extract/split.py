@@ -13,6 +13,7 @@ _ATTRIBUTES = ("kind", "anchor", "module", "language")
 _TEXTS = ("name", "parent", "owner", "source", "deprecated", "since")
 _MARKUP = ("signature", "declaration", "doc")
 _PAGE_FACTS = ("package", "version", "root", "module")
+_LINK = "\N{OBJECT REPLACEMENT CHARACTER}"
 _PLAIN_WORD = re.compile(r"[\w+-]+")
 
 
@@ -108,13 +109,15 @@ class Split(Step, tag="split", frozen=True):
         links = [link for link in part.iter("a") if link.get("href")]
         names = [as_text([link]) for link in links]
         for link in links:
-            link[:], link.text = [], "\N{OBJECT REPLACEMENT CHARACTER}"
+            text = "".join(link.itertext())
+            link[:] = []
+            link.text = " " * text[:1].isspace() + _LINK + " " * text[-1:].isspace()
         text = as_text([part]).replace("\N{ZERO WIDTH SPACE}", "")
         # A heading that was broken over lines keeps spaces and a last comma inside its brackets.
         text = re.sub(r"(?<=[(\[]) |,? (?=[)\]])|, (?=>)| (?=,)", "", text)
         for pattern, replacement in self.respell.items():
             text = re.sub(pattern, replacement, text)
-        first, *rest = text.split("\N{OBJECT REPLACEMENT CHARACTER}")
+        first, *rest = text.split(_LINK)
         if len(rest) != len(links):
             raise ValueError("'respell' added or removed a link")
         part[:], part.text = [], first

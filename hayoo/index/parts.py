@@ -87,7 +87,8 @@ def extract_folder(
             extracts[page.name] = extract_page(content, path, chains, with_prose)
         except PageError as error:
             skipped.append(Skip(page.name, error.reason, str(error)))
-    headers, pages = [], {}
+    headers = []
+    pages: dict[str, list[PagePart]] = {}
     for header in group_pages(folder.path, extracts):
         listed = _instances_by_page({file: extracts[file] for file in header.files})
         own = {f: list(_page_parts(extracts[f], listed.get(f, []))) for f in header.files}

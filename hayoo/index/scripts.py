@@ -40,22 +40,16 @@ SUPPORTED = {
 UNSPACED = (
     r"\u0e01-\u0e4e\u3005\u3041-\u30fa\u30fc-\u30ff\u3400-\u9fff\uac00-\ud7af\U00020000-\U0003ffff"
 )
-_ARABIC_SCRIPT = str.maketrans(
-    {
-        **dict.fromkeys("آأإٱ", "ا"),
-        **dict.fromkeys("ىیېےۓئ", "ي"),
-        **dict.fromkeys("ةۃۀۂہھە", "ه"),
-        "ک": "ك",
-        "ؤ": "و",
-        "ں": "ن",
-        **{zero + digit: str(digit) for zero in (0x660, 0x6F0) for digit in range(10)},
-        # Vowel marks, Quranic marks and the stroke that only lengthens a line.
-        **dict.fromkeys([*range(0x610, 0x61B), *range(0x64B, 0x660), *range(0x6D6, 0x6EE)]),
-        **dict.fromkeys([0x670, 0x640]),
-        # The soft hyphen, joiners and marks of direction.
-        **dict.fromkeys([0xAD, *range(0x200C, 0x2010), *range(0x202A, 0x202F)]),
-    }
-)
+_SAME_LETTERS = {"ا": "آأإٱ", "ي": "ىیېےۓئ", "ه": "ةۃۀۂہھە", "ك": "ک", "و": "ؤ", "ن": "ں"}
+_ARABIC_SCRIPT = {
+    **{ord(other): letter for letter, others in _SAME_LETTERS.items() for other in others},
+    **{zero + digit: str(digit) for zero in (0x660, 0x6F0) for digit in range(10)},
+    # Vowel marks, Quranic marks and the stroke that only lengthens a line.
+    **dict.fromkeys([*range(0x610, 0x61B), *range(0x64B, 0x660), *range(0x6D6, 0x6EE)], ""),
+    **dict.fromkeys([0x670, 0x640], ""),
+    # The soft hyphen, joiners and marks of direction.
+    **dict.fromkeys([0xAD, *range(0x200C, 0x2010), *range(0x202A, 0x202F)], ""),
+}
 _AFTER_CONJUNCTION = ("بال", "كال", "لل", "ال", "ب", "ك", "ل", "")
 _PREFIXES = sorted(
     (first + rest for first in ("و", "ف", "") for rest in _AFTER_CONJUNCTION if first + rest),

@@ -15,44 +15,12 @@ from hayoo.search.query import Word
 from hayoo.search.text import Context, TextIndex
 from hayoo.signatures.lexer import TOKEN, is_operator, prefix_form
 
-_KEYWORDS = frozenset(
-    [
-        "abstract",
-        "async",
-        "class",
-        "const",
-        "data",
-        "enum",
-        "exception",
-        "extends",
-        "family",
-        "final",
-        "fn",
-        "forall",
-        "impl",
-        "instance",
-        "interface",
-        "macro",
-        "module",
-        "mut",
-        "namespace",
-        "newtype",
-        "package",
-        "pattern",
-        "property",
-        "protected",
-        "pub",
-        "public",
-        "static",
-        "struct",
-        "trait",
-        "type",
-        "typedef",
-        "unsafe",
-        "val",
-        "virtual",
-    ]
-)
+_KEYWORDS = {
+    *("abstract", "async", "class", "const", "data", "enum", "exception", "family", "final", "fn"),
+    *("forall", "instance", "interface", "module", "namespace", "newtype", "package", "pattern"),
+    *("property", "protected", "pub", "public", "static", "struct", "trait", "type", "typedef"),
+    *("unsafe", "val", "virtual"),
+}
 _PLAIN_TOKEN = re.compile(r"[\w$]+|[-=]>|\S")
 # For a name in a module, and for the module.
 _IMPORTS = {

@@ -1,0 +1,81 @@
+"""Measures the generators and languages beyond Haddock. docs/benchmarks.md has the figures."""
+
+import argparse
+import csv
+import runpy
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from urllib.parse import unquote
+
+import hayoo
+from hayoo.languages import dotted
+from hayoo.search.engine import Index, snapshot_of
+from hayoo.search.hits import Hit
+
+HERE = Path(__file__).parent
+
+
+def recall(generator: str, site: Path, index: Index, shows_misses: bool) -> None:
+    """Look for each name in the generator's own index, on its page and under its anchor."""
+    listed = set(runpy.run_path(str(HERE / "inventories" / f"{generator}.py"))["listed"](site))
+    found = set()
+    for entry in snapshot_of(index).export():
+        page, _, anchor = entry["url"].removeprefix("file://").partition("#")
+        found.add((entry["name"], unquote(page), unquote(anchor)))
+    missed = [
+        (name, page, anchor)
+        for name, page, anchor in sorted(listed)
+        if (name, str(site / page), unquote(anchor)) not in found
+    ]
+    print(f"{len(listed) - len(missed)} of {len(listed)}: {1 - len(missed) / len(listed):.2%}")
+    for miss in missed[:20] if shows_misses else ():
+        print("   ", *miss)
+
+
+def labels(hit: Hit) -> list[str]:
+    """A section goes by its URL, and anything else by its qualified name in each module."""
+    if hit.kind == "section":
+        return [unquote(hit.url), unquote(hit.url.partition("#")[0])]
+    own = hit.qualified_name.removeprefix(hit.module or "")
+    return [dotted(f".{hit.qualified_name}"), *(dotted(f".{m}{own}") for m in hit.also_in)]
+
+
+def quality(index: Index, files: list[Path], is_filtered: bool, shows_misses: bool) -> None:
+    for path in files:
+        with path.open(encoding="utf-8-sig", newline="") as file:
+            cases = list(csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE))
+        language = path.stem.removesuffix("-held-out")
+        missed = []
+        for case in cases:
+            query = f"language:{language} " * is_filtered + case["query"]
+            answers = tuple(a if "/" in a else f".{a}" for a in case["answers"].split())
+            hits = index.search(query, limit=int(case["top"]))
+            if not any(label.endswith(answers) for hit in hits for label in labels(hit)):
+                missed.append((case["query"], case["answers"], [h.qualified_name for h in hits]))
+        print(f"{path.stem:22}{len(cases) - len(missed):3} of {len(cases)}")
+        for miss in missed if shows_misses else ():
+            print("   ", *miss, sep="  ")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--misses", action="store_true")
+    commands = parser.add_subparsers(dest="what", required=True)
+    add = commands.add_parser("recall").add_argument
+    add("generator", choices=sorted(path.stem for path in (HERE / "inventories").glob("*.py")))
+    add("site", type=Path)
+    add = commands.add_parser("quality").add_argument
+    add("index")
+    add("queries", nargs="*", type=Path, default=sorted((HERE / "queries/languages").iterdir()))
+    add("--filtered", action="store_true", help="add language: to each query")
+    options = parser.parse_args()
+    if options.what == "quality":
+        quality(hayoo.open(options.index), options.queries, options.filtered, options.misses)
+        return
+    with TemporaryDirectory() as index:
+        hayoo.build(options.site, index)
+        recall(options.generator, options.site.resolve(), hayoo.open(index), options.misses)
+
+
+if __name__ == "__main__":
+    main()
