@@ -59,11 +59,11 @@ steps:
       - descendant::type/descendant::sup
       - descendant::button
 
-  # Other annotations are respelt away, which links cannot be.
+  # Other annotations are respelt away, so they must hold no links.
   - step: unwrap
-    select:
-      - descendant::member/descendant::a[starts-with(., '@') or contains(@href, '.html#') and not(starts-with(@title, 'type'))]
-      - descendant::type/descendant::a[starts-with(., '@') or contains(@href, '.html#') and not(starts-with(@title, 'type'))]
+    select: >-
+      (descendant::type | descendant::member)/descendant::a[starts-with(., '@')
+      or (contains(@href, '.html#') and not(starts-with(@title, 'type')))]
 
   - step: split
     let:
@@ -71,7 +71,7 @@ steps:
       subject: find(head/title, '^\S*')
       site: find(head/title, '^[^(]*\((?!Untitled)(.*)\)$')
       about: head/meta[@name = 'description'][starts-with(@content, 'declaration:')]/@content
-      # Of a classic page: `Package` or `Module`, or on a type's page the type's.
+      # A classic summary page says `Package` or `Module` here.
       page-sort: descendant::div[@class = 'header'][1]/h1/@title
       is-package: boolean($page-sort = 'Package' or find($about, 'package:[^,]*$'))
       is-module: boolean($page-sort = 'Module' or find($about, 'module:[^,]*$'))
@@ -80,11 +80,13 @@ steps:
         descendant::div[@class = 'header'][1]/div[span[starts-with(@class, 'moduleLabel')]]/a)
       java-package: >-
         first(find($about, 'package: ([^,]*)'), if($is-package, $subject, ''),
-        find(descendant::div[@class = 'header'][1][h2]/div[@class = 'subTitle'][not(span[starts-with(@class, 'module')])][last()], '\S*$'))
+        find(descendant::div[@class = 'header'][1][h2]/div[@class = 'subTitle'][not(span[starts-with(@class,
+        'module')])][last()], '\S*$'))
       type-sort: find(descendant::type[1], '(?:^| )(@interface|class|interface|enum|record) ')
       type-name: find($subject, '[^.]*$')
       type-heading: >-
-        replace(descendant::type[1]/span[contains(@class, 'Label') or contains(@class, 'element-name') or @class = 'strong'], '\u200b', '')
+        replace(descendant::type[1]/span[contains(@class, 'Label') or contains(@class, 'element-name')
+        or @class = 'strong'], '\u200b', '')
     package: >-
       first($java-module,
       replace(lower-case(find($site, '^(.*?)(?::| v?\d| API\b|$)')), '[^\w.]+', '-'))
@@ -100,16 +102,23 @@ steps:
         name: $java-module
         kind: package
         doc:
-          - descendant::section[has-class('module-description') or @class = 'moduleDescription']/div[@class = 'block']
-          - descendant::a[@id = 'module.description' or @name = 'module.description']/following-sibling::div[@class = 'block']
+          - >-
+            descendant::section[has-class('module-description') or @class = 'moduleDescription']
+            /div[@class = 'block']
+          - >-
+            descendant::a[@id = 'module.description' or @name = 'module.description']
+            /following-sibling::div[@class = 'block']
 
       - select: self::*[$is-package]
         name: $java-package
         kind: module
         doc:
-          - descendant::section[has-class('package-description') or @class = 'packageDescription']/div[@class = 'block']
           - >-
-            descendant::a[@id = 'package.description' or @name = 'package.description' or @name = 'package_description']
+            descendant::section[has-class('package-description') or @class = 'packageDescription']
+            /div[@class = 'block']
+          - >-
+            descendant::a[@id = 'package.description' or @name = 'package.description'
+            or @name = 'package_description']
             /following-sibling::div[@class = 'block']
 
       - select: descendant::type[1]
@@ -125,7 +134,8 @@ steps:
         let:
           # A generic method has its erased anchor too: on the heading, or in classic pages first.
           id: >-
-            first(ancestor::section[@class = 'detail'][1]/@id, ancestor::section[@class = 'detail'][1]/h3/a[last()]/@id,
+            first(ancestor::section[@class = 'detail'][1]/@id, ancestor::section[@class = 'detail'][1]
+            /h3/a[last()]/@id,
             ../../preceding-sibling::*[1]/@id, ../../preceding-sibling::*[1]/@name)
           name: find((../h4 | ../h3 | parent::div/../h3)[1], '[^.]*$')
           is-called: contains($id, '(') or contains($id, '-')
@@ -134,7 +144,8 @@ steps:
             or ../../../a[1]/@*[starts-with(., 'enum')])
         name: $name
         kind: >-
-          if($is-called, if($name = $type-name, 'constructor', if($type-sort = '@interface', 'element', 'method')),
+          if($is-called, if($name = $type-name, 'constructor', if($type-sort = '@interface', 'element',
+          'method')),
           if($is-constant, 'constant', 'field'))
         anchor: $id
         parent: $subject

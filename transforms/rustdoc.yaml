@@ -6,13 +6,12 @@ always_utf8: true
 # The page at an item's private path is a redirect that does not name its generator.
 recognise: >-
   (head/meta[@name = 'generator' and @content = 'rustdoc'] and starts-with(body/@class, 'rustdoc '))
-  or (head/title = 'Redirection' and head/meta[@http-equiv = 'refresh']
-  and starts-with(body/script, 'location.replace('))
+  or (head/meta[@http-equiv = 'refresh'] and starts-with(body/p, 'Redirecting to')
+  and starts-with(body/script, 'location.replace(') and contains(body/script, '+ location.search +'))
 skip: ["*.rs.html", static.files/**, trait.impl/**, type.impl/**]
 definitions: >-
-  boolean(descendant::*/@id[starts-with(., 'tymethod.') or starts-with(., 'variant.')
-  or starts-with(., 'structfield.')][1]
-  or descendant::div[@id = 'implementations-list']/descendant::*[starts-with(@id, 'method.')][1])
+  descendant::h2[@id = 'required-methods' or @id = 'provided-methods']
+  or descendant::div[@id = 'implementations-list']/descendant::section[starts-with(@id, 'method.')][1]
 
 # These sections come last, and are most of a page. A heading in the docs has no class.
 cut:
@@ -25,27 +24,39 @@ cut:
 steps:
   - step: rename
     tags:
-      item: descendant::section[@id = 'main-content' or @id = 'main']
+      item: descendant::section[@id = 'main-content' or @id = 'main'][1]
 
   - step: drop
     select:
-      # Methods from Deref: in a toggle of their own, or in older versions loose after their heading.
+      # The same sections, in versions that have no `main`.
+      - >-
+        descendant::item/h2[@id = 'foreign-impls' or @id = 'implementors' or @id = 'synthetic-implementations'
+        or @id = 'blanket-implementations'][1]/following-sibling::*
+      # Methods from Deref: in a toggle of their own, or loose after their heading.
       - descendant::item/details[summary/h2[starts-with(@id, 'deref-methods')]]
-      - descendant::item/div[@class = 'impl-items']
+      - >-
+        descendant::item/h2[starts-with(@id, 'deref-methods')][1]
+        /following-sibling::div[@class = 'impl-items' or starts-with(@id, 'deref-methods')]
       - descendant::a[@class = 'doc-anchor' or @class = 'test-arrow' or @class = 'tooltip']
-      - descendant::span[@class = 'notable-traits' or @class = 'emoji']
-      - descendant::div[@class = 'code-attribute' or @class = 'tooltip' or starts-with(@class, 'tooltip ')]
+      - descendant::span[@class = 'notable-traits' or @class = 'emoji' or has-class('attributes')]
+      - descendant::div[@class = 'code-attribute' or has-class('tooltip')]
 
   - step: rename
     tags:
+      banner: descendant::item/*[self::h1 or @class = 'main-heading']
       heading: >-
-        (descendant::item/pre[has-class('item-decl')] | descendant::item/div[has-class('item-decl')]//pre)[1]
+        descendant::item/*[self::pre or has-class('item-decl') or has-class('type-decl')][1]
+        /descendant-or-self::pre
+      impl: >-
+        descendant::*[self::h3 or self::section or self::div][has-class('impl')]
+        /*[self::code or has-class('code-header')]
       member: >-
         descendant::*[@id][starts-with(@id, 'method.') or starts-with(@id, 'tymethod.')
         or starts-with(@id, 'associatedtype.') or starts-with(@id, 'associatedconstant.')
-        or starts-with(@id, 'structfield.') or starts-with(@id, 'variant.')][code or *[has-class('code-header')]]
-      notes: descendant::*[@class = 'item-info']
-      text: descendant::div[@class = 'docblock']
+        or starts-with(@id, 'structfield.') or starts-with(@id, 'variant.')][code
+        or *[has-class('code-header')]]
+      notes: descendant::*[self::span or self::div][@class = 'item-info' or @class = 'stability']
+      text: descendant::div[@class = 'docblock' or @class = 'docblock hidden']
       # As a block, it is kept apart from the word before it.
       div: descendant::span[has-class('where')]
 
@@ -53,16 +64,20 @@ steps:
     select:
       - descendant::heading/code
       # A member's name links to itself.
-      - descendant::member/h4/a[@class = 'fn' or @class = 'fnname']
+      - descendant::member/*/a[@class = 'fn' or @class = 'fnname']
+      # The space in a link such as `*mut ` would be lost.
+      - descendant::a[@class = 'primitive'][string-length() != string-length(normalize-space())]
 
   - step: split
     let:
       sort: find(body/@class, '^rustdoc (\w+)')
-      # `Vec in std::vec`, `std::vec`, or for a primitive or a keyword just `str`.
+      # `Vec in std::vec`, once `std::vec::Vec`. A module is `std::vec`, a primitive or keyword just `str`.
       title: substring-before(head/title, ' - Rust')
-      crate: (head/meta | descendant::div[@id = 'rustdoc-vars'])/@data-current-crate
-      item: find($title, '^\S*')
-      module: if($sort = 'mod', $item, first(substring-after($title, ' in '), $crate))
+      settings: body/descendant::script[contains(., 'window.currentCrate')]
+      crate: >-
+        first(head/meta/@data-current-crate, descendant::div[@id = 'rustdoc-vars']/@data-current-crate,
+        find($settings, 'currentCrate = "(\w+)'))
+      item: if($sort = 'mod', $title, find($title, '([^\s:]*)(?:\sin |$)'))
       # `trait Add<Rhs = Self>`, without its supertraits and body.
       type-heading: >-
         find(descendant::heading[1],
@@ -70,14 +85,18 @@ steps:
     package: $crate
     # Older versions give it on the crate's front page only.
     version: find(descendant::div[@class = 'sidebar-crate'][1]/h2/span[@class = 'version'], '^\S*')
-    root: (head/meta | descendant::div[@id = 'rustdoc-vars'])/@data-root-path
-    module: if($title = $crate and $sort = 'mod', '', $module)
+    root: >-
+      first(head/meta/@data-root-path, descendant::div[@id = 'rustdoc-vars']/@data-root-path,
+      find($settings, 'rootPath = "([./]*)'))
+    module: >-
+      if($sort = 'mod', if(contains($title, '::'), $title, ''),
+      first(substring-after($title, ' in '), find($title, '(.*)::'), $crate))
     doc_without: descendant::a[. = 'Read more']
-    # \ufffc stands for a link.
+    # Attributes, bodies and what closes a heading. \ufffc stands for a link.
     respell:
       '^(#\[[^\ufffc]*?\] ?)+(?=\w)': ''
       '^([^{=]*\b(?:struct|enum|union|trait|macro_rules!|macro) [^{]*?) ?\{[^\ufffc]*$': '\1'
-      '^(#\[derive\(\w+\)\]) ?\{[^\ufffc]*$': '\1'
+      '^(#\[derive\(\w+\)\]|\w+!\(\)) ?\{[^\ufffc]*$': '\1'
       '; // [^\ufffc]*$|[,; ]+$': ''
     rules:
       # The list of all items, the help and the settings also call themselves modules.
@@ -85,24 +104,24 @@ steps:
         name: $item
         kind: module
         module: $item
-        source: &item-source div[@class = 'main-heading']//a[has-class('src') or has-class('srclink')]/@href
-        since: &item-since find(div[@class = 'main-heading']//span[has-class('since')], '^[\d.]+')
-        deprecated: &item-deprecated notes/*[has-class('deprecated')]
-        doc: &item-doc details[has-class('top-doc')]/text/node()
+        source: &source banner/descendant::a[has-class('src') or has-class('srclink')]/@href
+        since: &since find(banner/descendant::span[has-class('since')], '^[\d.]+')
+        deprecated: &deprecated notes/*[has-class('deprecated')]
+        doc: &doc (details[has-class('top-doc')]/text | text[not(preceding-sibling::h2)])/node()
 
       - select: descendant::item[$sort = 'mod' and $title = $crate]
         name: $crate
         kind: package
-        doc: *item-doc
+        doc: *doc
 
       - select: descendant::item[$sort = 'fn' or $sort = 'constant' or $sort = 'static']
         name: $item
         kind: if($sort = 'fn', 'function', $sort)
         signature: descendant::heading[1]/node()
-        source: *item-source
-        since: *item-since
-        deprecated: *item-deprecated
-        doc: *item-doc
+        source: *source
+        since: *since
+        deprecated: *deprecated
+        doc: *doc
 
       - select: descendant::item[$title and not(contains(' mod fn constant static src source ', $sort))]
         name: $item
@@ -112,41 +131,42 @@ steps:
         # Up to the text that opens the body, whose rest is respelt away. An alias is kept whole.
         declaration: >-
           descendant::heading[1][$sort = 'type' or not(text()[contains(., '{')])]/node()
-          | descendant::heading[1][$sort != 'type']/text()[contains(., '{')][1]/preceding-sibling::node()
+          | descendant::heading[1]/text()[contains(., '{')][1]/preceding-sibling::node()
           | descendant::heading[1]/text()[contains(., '{')][1]
-        source: *item-source
-        since: *item-since
-        deprecated: *item-deprecated
-        doc: *item-doc
+        source: *source
+        since: *since
+        deprecated: *deprecated
+        doc: *doc
 
       - select: descendant::member
         let:
           prefix: substring-before(@id, '.')
           # A field of a variant is `variant.Boxes.field.count`.
           variant: substring-before(substring-after(@id, 'variant.'), '.field.')
-          impl: >-
-            ancestor::div[@class = 'impl-items'][1]/preceding-sibling::*[1]/descendant::h3[1]
           # Only the layout parts a where clause from the type before it.
           where: >-
-            ancestor::div[@class = 'impl-items'][1]/preceding-sibling::*[1]/descendant::h3[1]/*[has-class('where')]
+            ancestor::div[@class = 'impl-items'][1]/preceding-sibling::*[impl or */impl][1]//impl/div
+          impl: >-
+            ancestor::div[@class = 'impl-items'][1]/preceding-sibling::*[impl or */impl][1]//impl
+          impl-type: substring($impl, 1, string-length($impl) - string-length($where))
         # A repeated id ends in a counter.
         name: find(@id, '([^.-]+)(?:-\d+)?$')
         kind: >-
           if($variant or $prefix = 'structfield', 'field', if($prefix = 'variant', 'variant',
           if($prefix = 'associatedtype', 'type', if($prefix = 'associatedconstant', 'constant', 'method'))))
         anchor: "@id"
-        parent: concat($item, substring('::', 1, 2 * boolean($variant)), $variant)
-        owner: >-
-          if($impl, replace(concat(substring($impl, 1, string-length($impl) - string-length($where)), ' ', $where),
-          ',$', ''), $type-heading)
+        parent: if($variant, concat($item, '::', $variant), $item)
+        owner: first(replace(concat($impl-type, ' ', $where), ',$', ''), $type-heading)
         # The page of an alias repeats the members of the type that it stands for.
-        minor: ancestor::div[@id = 'trait-implementations-list'] or ($sort = 'type' and not(contains($impl, $item)))
+        minor: >-
+          ancestor::div[@id = 'trait-implementations-list'] or ($sort = 'type' and not(contains($impl,
+          $item)))
         signature: (code | *[has-class('code-header')])[$prefix != 'associatedtype']/node()
         declaration: (code | *[has-class('code-header')])[$prefix = 'associatedtype']/node()
         source: descendant::a[has-class('src') or has-class('srclink')]/@href
-        since: substring-before(concat(descendant::span[has-class('since')][not(starts-with(., 'const'))], ' '), ' ')
+        since: find(descendant::span[has-class('since')], '^[\d.]+')
         deprecated: following-sibling::*[1]/self::notes/*[has-class('deprecated')]
-        # Docs follow a method's toggle, or a field or variant itself.
+        # Docs follow the member's toggle, or where it has none the member itself.
         doc:
           - parent::summary/following-sibling::text/node()
           - following-sibling::*[position() < 4][self::member or self::text or self::h2][1]/self::text/node()
