@@ -1,0 +1,1 @@
+packageSearchIndex = [{"l":"All Packages","url":"allpackages-index.html"},{"m":"larder.core","l":"larder"},{"m":"larder.core","l":"larder.units"}]

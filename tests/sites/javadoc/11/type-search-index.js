@@ -1,0 +1,1 @@
+typeSearchIndex = [{"l":"All Classes","url":"allclasses-index.html"},{"p":"larder.units","l":"Perishable"},{"p":"larder","l":"Shelf"},{"p":"larder.units","l":"Unit"},{"p":"larder","l":"Shelf.Watcher"}]

@@ -1,0 +1,1 @@
+moduleSearchIndex = [{"l":"larder.core"}];updateSearchResults();

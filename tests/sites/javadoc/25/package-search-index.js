@@ -1,0 +1,1 @@
+packageSearchIndex = [{"l":"All Packages","u":"allpackages-index.html","k":"18"},{"m":"larder.core","l":"larder"},{"m":"larder.core","l":"larder.units"}];updateSearchResults();

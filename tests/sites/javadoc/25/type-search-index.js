@@ -1,0 +1,1 @@
+typeSearchIndex = [{"l":"All Classes and Interfaces","u":"allclasses-index.html","k":"18"},{"p":"larder.units","l":"Perishable","k":"8"},{"p":"larder","l":"Shelf"},{"p":"larder.units","l":"Unit","k":"9"},{"p":"larder","l":"Shelf.Watcher","k":"10"}];updateSearchResults();

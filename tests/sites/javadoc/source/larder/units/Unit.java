@@ -1,0 +1,7 @@
+package larder.units;
+
+/** How food is measured. */
+public enum Unit {
+    /** By weight. */
+    GRAMS
+}

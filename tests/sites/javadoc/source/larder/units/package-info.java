@@ -1,0 +1,2 @@
+/** Ways to measure. */
+package larder.units;

@@ -1,0 +1,5 @@
+/** Keeps track of food. */
+module larder.core {
+    exports larder;
+    exports larder.units;
+}
