@@ -81,7 +81,7 @@ steps:
       # `trait Add<Rhs = Self>`, without its supertraits and body.
       type-heading: >-
         find(descendant::heading[1],
-        '\b((?:struct|enum|union|trait|type) \w+(?:<.*?>(?=:| ?where\b| ?[{(;=]|$))?)')
+        '\b((?:struct|enum|union|trait|type) \w+(?:<.*?>(?=:(?!:)| ?where\b| ?[{(;=]|$))?)')
     package: $crate
     # Older versions give it on the crate's front page only.
     version: find(descendant::div[@class = 'sidebar-crate'][1]/h2/span[@class = 'version'], '^\S*')
