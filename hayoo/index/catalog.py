@@ -8,7 +8,7 @@ from typing import NamedTuple
 from urllib.parse import quote
 
 from hayoo.index.config import Config
-from hayoo.index.gathering import Gathered, Piece, held
+from hayoo.index.gathering import INDEXES, Gathered, Piece, held
 from hayoo.index.parts import Part, digest, read_part
 from hayoo.index.plan import Input
 from hayoo.index.sites import Site
@@ -91,7 +91,7 @@ class Catalog:
         needs_stand_in, _, home, holder = min(
             (
                 file != piece.package.contents_page,
-                (piece.prefix.count("/"), file not in ("index.html", "."), len(file)),
+                (piece.prefix.count("/"), file not in INDEXES, len(file)),
                 piece.prefix + file,
                 number,
             )
@@ -104,6 +104,7 @@ class Catalog:
             )
             part = str(self._parts / piece.folder.key)
             self.inputs.append(Input(part, len(self.sites), piece.prefix, files, stand_in))
+        home = site.home if needs_stand_in and site.home else home
         self._slugs[site.slug] += 1
         slug = site.slug + (f"~{self._slugs[site.slug]}" if self._slugs[site.slug] > 1 else "")
         names = sorted(filter(None, sets))
@@ -156,5 +157,5 @@ def _site(source: SourceState, gathered: Gathered, config: Config) -> Site:
         sets=[source.source.name.lower()] if source.source.name else [],
         is_current=True,
         label=folder_label(gathered.root.parts),
-        home="",
+        home=gathered.front_page,
     )

@@ -12,6 +12,7 @@ from hayoo.index.analysis import Analyzer, StepSetting
 from hayoo.index.policies import Policies, Share
 from hayoo.languages import PROSE, SECTION
 from hayoo.resources import data_folder
+from hayoo.signatures.notations import TYPED_LANGUAGES, parse_assumed
 from hayoo.sources.rules import Source, canonical
 from hayoo.xpath import check_xpath
 from hayoo.yamlfile import Settings, check_pattern, convert, read_yaml
@@ -76,6 +77,15 @@ class Ranking(Settings, frozen=True):
     equivalent_types: list[dict[str, str]] = []
     words: dict[str, Annotated[float, msgspec.Meta(ge=0, le=50)]] = {}
     types: dict[str, Annotated[float, msgspec.Meta(ge=0, le=1000)]] = {}
+
+    def __post_init__(self) -> None:
+        for language, settings in self.languages.items():
+            if language not in TYPED_LANGUAGES:
+                raise ValueError(
+                    f"unknown language '{language}'. {suggest(language, TYPED_LANGUAGES)}"
+                )
+            for alias in settings.alike:
+                parse_assumed(language, alias)
 
 
 class PackageFacts(Settings, frozen=True):

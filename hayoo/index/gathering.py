@@ -1,5 +1,6 @@
 """Gathers the folders of a source into sites: each is one package, under one root folder."""
 
+import os
 from collections import Counter
 from pathlib import Path
 from typing import NamedTuple
@@ -8,6 +9,9 @@ from hayoo.index.packages import PackageHeader
 from hayoo.index.state import FolderState, SourceState
 from hayoo.languages import LOCALE_FOLDER, PROSE
 from hayoo.naming import folder_label, split_version, version_key
+from hayoo.sources.pages import FOLDER_PAGE
+
+INDEXES = ("index.html", FOLDER_PAGE)
 
 
 class Piece(NamedTuple):
@@ -27,6 +31,8 @@ class Gathered(NamedTuple):
     relative: str
     url: str
     pieces: list[Piece]
+    # From the root, the nearest index page above all the pieces. It may have no entries.
+    front_page: str = ""
 
 
 def gather(source: SourceState) -> list[Gathered]:
@@ -44,7 +50,15 @@ def gather(source: SourceState) -> list[Gathered]:
         by_root.setdefault(root, []).append(Piece(folder, package, prefix))
     sites = [site for root, pieces in by_root.items() for site in _sites_under(root, pieces)]
     # A contents page that spans packages, or stands alone, is no package.
-    return [site for site in sites if any(piece.package.has_entries for piece in site.pieces)]
+    sites = [site for site in sites if any(piece.package.has_entries for piece in site.pieces)]
+    fronts = {Path(f.path): p.file for f in source.folders for p in f.skipped if p.file in INDEXES}
+    return [site._replace(front_page=_front_page(site, fronts)) for site in sites]
+
+
+def _front_page(site: Gathered, fronts: dict[Path, str]) -> str:
+    shared = Path(os.path.commonpath([piece.prefix or "." for piece in site.pieces]))
+    found = (path for path in (shared, *shared.parents) if site.root / path in fronts)
+    return next((f"{path}/{fronts[site.root / path]}".removeprefix("./") for path in found), "")
 
 
 def held(source: SourceState) -> list[Gathered]:

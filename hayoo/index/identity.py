@@ -131,6 +131,9 @@ def _plain_identity(seen: Sighting, layout: Layout) -> Hashable:
         return module.site, seen.name, seen.doc
     if seen.source and seen.kind != "module":
         return site.folder, seen.source, seen.parent, seen.name, seen.kind, seen.shape
+    # Doxygen shows a function under both its file and its namespace.
+    if seen.anchor and seen.kind != SECTION:
+        return module.site, module.name, seen.parent, seen.name, seen.anchor, seen.shape, seen.doc
     return seen.page, seen.position
 
 

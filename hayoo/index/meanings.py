@@ -1,6 +1,5 @@
 """Numbers the types and classes, so that namesakes such as the two `Text`s stay apart."""
 
-import re
 from collections import Counter
 from functools import partial
 from itertools import count, islice
@@ -14,8 +13,7 @@ from hayoo.index.plan import Linker, Plan
 from hayoo.index.tables import write_table
 from hayoo.index.typekeys import BUILT_IN, MEANING_BITS, MEANINGS
 from hayoo.languages import HASKELL, dotted
-from hayoo.signatures.notations import notation
-from hayoo.signatures.reading import Heading
+from hayoo.signatures.notations import notation, parse_assumed
 from hayoo.signatures.synonyms import Synonym
 from hayoo.signatures.terms import Scheme, Term, heads, map_scheme, padded, relabel
 
@@ -125,8 +123,8 @@ class Meanings:
 
     def assume(self, alias: str) -> None:
         """Take an alias from the configuration. In Haskell, the pages' own come first."""
-        name = re.findall(r"\w+", alias.removeprefix("type "))[0]
-        (signature,) = notation(self.language).alias(Heading(alias, name))
+        signature = parse_assumed(self.language, alias)
+        name = signature.constructors[signature.scheme.arguments[0][0]].name
         for used, _ in signature.constructors:
             if used not in self._numbers:
                 self._add(used, Meaning("", 0, []))

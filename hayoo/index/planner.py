@@ -13,7 +13,7 @@ from hayoo.index.importance import Floats, Patterns, by_group, combine, log_scal
 from hayoo.index.parts import PagePart
 from hayoo.index.plan import Input, Linker, Module, Place, Plan, PlannedHit
 from hayoo.index.sites import Site, plain_anchor
-from hayoo.languages import CONTAINERS, HASKELL, dotted
+from hayoo.languages import CONTAINERS, HASKELL, SECTION, dotted
 
 # A sighting of an instance: its page, position, defining module, source link and type.
 _Instance = tuple[int, int, str, str, Template]
@@ -205,7 +205,7 @@ class _Planner:
                 "entry_rank": np.maximum(rank, (rank + 3 * self.owner_ranks(own, rank)) / 4),
                 "reexports": log_scale(np.array(packages, float)),
                 "undocumented": [not seen.doc for seen in own],
-                "long_name": np.minimum([len(seen.name) for seen in own], 40) / 40,
+                "long_name": np.minimum([len(s.name) * (s.kind != SECTION) for s in own], 40) / 40,
                 "member": [seen.kind in ("field", "constructor", "pattern") for seen in own],
                 "container": [seen.kind in CONTAINERS for seen in own],
             },

@@ -55,7 +55,7 @@ def write_records(plan: Plan, config: Config, folder: Path) -> dict[str, Any]:
     write_table(str(folder / "sites"), map(encode, plan.sites))
     instances = sum(hit.is_instance for hit in plan.hits)
     counts = {
-        "packages": len({site.package for site in plan.sites}),
+        "packages": len({(site.package, site.language) for site in plan.sites}),
         "modules": len({(m.site, m.name) for m in plan.modules if m.name and m.file}),
         "entries": shown,
         "definitions": len(plan.hits) - instances,

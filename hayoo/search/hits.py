@@ -14,6 +14,7 @@ from hayoo.signatures.lexer import prefix_form
 KEYWORDS = re.compile(
     r"(?:(?:type|data) family|type|data|newtype|class|pattern|instance|module|package) (?!::)"
 )
+_MODULE_KEYWORDS = {"c++": "namespace", "java": "package", "rust": "mod"}
 _URL_SAFE = re.compile(r"[\w.:/%-]*", re.ASCII)
 _IN_ANCHORS = ":%=(),"
 _PREVIEW_CHARACTERS = 300
@@ -113,6 +114,8 @@ class Hit:
         self.version = site.version or None
         self.language = site.language if record.kind == "package" else module.language
         self.url = locator.page(place.page, record.anchor if place.anchor is None else place.anchor)
+        if record.kind == "package":
+            self.url = locator.homes(place)[1]
         self.doc = record.doc
         self.score = ranked.score
 
@@ -125,10 +128,11 @@ class Hit:
         if self._record.declaration:
             return self._record.declaration
         if self.kind in CONTAINERS:
-            return f"{self.kind} {self.name}"
+            own_word = _MODULE_KEYWORDS.get(self.language) if self.kind == "module" else None
+            return f"{own_word or self.kind} {self.name}"
         if self.language == "ocaml" and self.signature:
             name = self.name if self.name[0].isalpha() or self.name[0] in "_`" else f"({self.name})"
-            return f"{'val ' * (self.kind == 'value')}{name} : {self.signature}"
+            return f"{'val ' * (self.kind in ('value', 'function'))}{name} : {self.signature}"
         if self.language != HASKELL:
             return self.signature or self.name
         name = f"{'pattern ' * (self.kind == 'pattern')}{prefix_form(self.name)}"

@@ -1,7 +1,7 @@
 """Scores plain words against sections of prose, reading them in each language that is indexed."""
 
 from collections.abc import Mapping, Sequence
-from math import log, prod
+from math import log, prod, sqrt
 from typing import NamedTuple
 
 from tantivy import Occur, Query
@@ -9,6 +9,7 @@ from tantivy import Occur, Query
 from hayoo.search.text import BM25_CEILING, Context, TextIndex, any_of
 
 _GREATEST_RARITY = 10
+_SHORTEST_IN_COMPOUND = 5
 
 
 class _Reading(NamedTuple):
@@ -23,6 +24,8 @@ class Prose:
     def __init__(self, index: TextIndex, rates: Mapping[str, float], words: Sequence[str]) -> None:
         self._index, self._rates, self._words = index, rates, words
         self._contexts = [c for c in index.contexts.values() if c.is_for_prose and c.weight]
+        # tantivy averages a field's length over the API entries too, so every section seems long.
+        self._dilution = sqrt(index.searcher.num_docs / sum(index.sections.values()))
         self._readings = [self._read(language) for language in index.sections]
 
     def _read(self, language: str) -> _Reading:
@@ -109,8 +112,13 @@ class Prose:
         ways = []
 
         def scaled(part: Sequence[str], share: float) -> Query:
-            idf = sum(index.idf(context, term) for term in part)
-            return Query.boost_query(index.whole(context, part), weight * share / idf)
+            """Being there counts for most. BM25 adds how much of the text is about it."""
+            found, idf = index.whole(context, part), sum(index.idf(context, term) for term in part)
+            present = weight * share * self._rates["anywhere_in_prose"]
+            density = weight * share * (1 - self._rates["anywhere_in_prose"]) * self._dilution / idf
+            return any_of(
+                [Query.const_score_query(found, present), Query.boost_query(found, density)]
+            )
 
         if terms and len(known) == len(terms):
             ways.append(scaled(terms, 1))
@@ -118,7 +126,9 @@ class Prose:
         if len(terms) > 2 and not word.isascii() and 2 * len(known) >= len(terms):
             pieces = [(Occur.Should, scaled([term], 0.8 / len(terms))) for term in known]
             ways.append(Query.boolean_query(pieces, (len(terms) + 1) // 2))
-        if terms and is_unfinished:
-            prefix = index.prefix(context, terms)
-            ways.append(Query.const_score_query(prefix, weight * self._rates["prose_prefix"]))
+        # A heading may run words together, as German does.
+        is_in_compound = context.name == "headings" and len(word) >= _SHORTEST_IN_COMPOUND
+        if terms and (is_unfinished or is_in_compound):
+            share = self._rates["prefix" if is_in_compound else "prose_prefix"]
+            ways.append(Query.const_score_query(index.prefix(context, terms), weight * share))
         return ways

@@ -6,6 +6,7 @@ from contextlib import suppress
 
 from hayoo.errors import QueryError
 from hayoo.index.generation import Generation
+from hayoo.languages import HASKELL
 from hayoo.search.typequery import Fit, TypeQuery, Written
 from hayoo.signatures.lexer import tokens
 from hayoo.signatures.notations import TYPED_LANGUAGES, notation
@@ -47,6 +48,8 @@ def _fit(query: TypeQuery) -> Fit:
 def _written(text: str, language: str) -> Written:
     """Parse a type that may be half typed."""
     text = re.sub(r"(?<=[\w\s)\]])=\s*$", "=>", re.sub(r"(?<=[\w\s)\]])-\s*$", "->", text))
+    if language == HASKELL and (path := re.match(r"\s*\w+(?=::\w)", text)):
+        raise TypeSyntaxError("Haskell writes a qualifier with a dot.", path.end())
     words, offsets = tokens(text)
     asks_for_makers = words[:1] == ["->"]
     last_word = words[-1] if words and text.endswith(words[-1]) else ""

@@ -199,7 +199,8 @@ class TypeReader(Cursor):
             arguments = self.items()
             return function(arguments, self.type() if self.accept("->") else UNIT)
         node = self.name_node(path, link)
-        if self.token != self.dialect.opener:
+        # In Python's manuals, `[,` opens the optional parameters.
+        if self.token != self.dialect.opener or self.peek() == ",":
             return node
         if self.language == "python":
             return self.subscript(node)
@@ -245,6 +246,8 @@ class TypeReader(Cursor):
                 self.advance()
             else:
                 found.append(self.arrows())
+            if self.language == "java" and closer == ")" and is_name(self.token):
+                self.advance()
             if self.accept(";"):
                 self.skip_until(closer)
             if not self.accept(","):
@@ -280,8 +283,6 @@ class TypeReader(Cursor):
                 return self.type()
         if self.language == "java":
             self.accept("...")
-            if is_name(self.token):
-                self.advance()
         return node
 
     def round_brackets(self) -> Node:

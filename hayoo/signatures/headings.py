@@ -53,6 +53,19 @@ DIALECTS = {
 }
 # Whoever passes an `impl AsRef<Path>` thinks of it as a path.
 _CONVERSIONS = ("AsRef", "AsMut", "Into", "Borrow")
+_BEFORE_OWNER = (
+    "pub",
+    "unsafe",
+    "auto",
+    "const",
+    "abstract",
+    "class",
+    "interface",
+    "trait",
+    "enum",
+    "struct",
+    "union",
+)
 _MOST_OPTIONAL = 3
 _MOST_ALTERNATIVES = 3
 _MOST_NODES = 2 * limits.SIGNATURE_TOKENS
@@ -80,7 +93,7 @@ class _HeadingReader(TypeReader):
         text = heading.owner if self.language != "python" and heading.owner else heading.parent
         owner = TypeReader(self.dialect, text, {})
         owner.variables = self.variables
-        while owner.token in ("pub", "unsafe", "auto", "const", "class", "interface", "abstract"):
+        while owner.token in _BEFORE_OWNER:
             owner.advance()
         if owner.accept("impl"):
             self.note_bounds(owner.type_parameters() if owner.token == "<" else {})
@@ -89,7 +102,6 @@ class _HeadingReader(TypeReader):
             node = owner.type() if owner.accept("for") else node
             self.where_clause(owner)
             return node
-        owner.accept("trait")
         node = owner.name_node(owner.path()[0], "")
         names = owner.type_parameters() if owner.token == "<" else {}
         if self.language == "rust" and node.name.endswith("Iterator"):
@@ -134,7 +146,7 @@ class _HeadingReader(TypeReader):
         """Return None for a heading that says nothing of types."""
         at = self.find_name()
         before, kind = self.tokens[: max(at, 0)], self.heading.kind
-        is_constructor = kind in ("constructor", "class") or "new" in before
+        is_constructor = kind in ("constructor", "class", "variant") or "new" in before
         result = self.java_result(at) if self.language == "java" else None
         self.go_to(at + 1)
         self.accept("?")
@@ -146,7 +158,7 @@ class _HeadingReader(TypeReader):
             result, self.is_annotated = self.type(), True
         self.where_clause(self)
         if is_constructor and result is None:
-            result = self.receiver if kind == "constructor" else Node(self.heading.name)
+            result = Node(self.heading.name) if kind == "class" else self.receiver
         if not self.is_annotated or not (is_called or result):
             return None
         if self.language == "rust":
@@ -154,7 +166,7 @@ class _HeadingReader(TypeReader):
         else:
             is_static = {"static", "classmethod"} & {*before} or "static" in kind
             has_receiver = not (is_static or is_constructor or kind == "classmethod")
-        if self.receiver and has_receiver and kind not in ("constant", "variant"):
+        if self.receiver and has_receiver and kind != "constant":
             parameters.insert(0, _Parameter(self.receiver))
         return parameters, result or (ANYTHING if self.language == "python" else UNIT)
 
@@ -257,6 +269,12 @@ def _calls(parameters: Sequence[_Parameter]) -> Iterator[list[Node]]:
 
 
 def parse_heading(language: str, heading: Heading) -> list[Signature]:
+    if (
+        language == "python"
+        and ":" not in heading.text
+        and not {"->", "→"} & {*heading.text.split()}
+    ):
+        return []
     reader = _HeadingReader(DIALECTS[language], heading)
     if (found := reader.read()) is None:
         return []
@@ -273,7 +291,8 @@ def parse_heading(language: str, heading: Heading) -> list[Signature]:
 def parse_alias(language: str, heading: Heading) -> list[Signature]:
     """Read `type Pair<T> = (T, T)`. The scheme's one argument is the head."""
     reader = _HeadingReader(DIALECTS[language], heading)
-    reader.go_to(reader.find_name() + 1)
+    reader.skip_until(heading.name, brackets="")
+    reader.advance()
     names = reader.type_parameters() if reader.token == reader.dialect.opener else {}
     if not reader.accept("="):
         return []

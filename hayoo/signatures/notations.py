@@ -1,5 +1,6 @@
 """The languages whose signatures are parsed, each behind the same few functions."""
 
+import re
 from collections.abc import Callable, Mapping
 from functools import cache, partial
 from typing import Any, NamedTuple
@@ -56,6 +57,15 @@ def notation(language: str) -> Notation:
         dict.fromkeys(wrappers.get(language, ["Optional"]), 0),
         may_omit_arguments=True,
     )
+
+
+def parse_assumed(language: str, alias: str) -> Signature:
+    """Parse an alias from the configuration. Raise ValueError for anything else."""
+    names = re.findall(r"(?<![\w'])\w+", alias.removeprefix("type "))
+    found = notation(language).alias(Heading(alias, names[0])) if names else []
+    if not found or "=" not in alias or found[0].scheme.arguments[0][0] < 0:
+        raise ValueError(f"'{alias}' is no alias in {language}.")
+    return found[0]
 
 
 def _show(application: str, term: Term, name: Namer) -> str:

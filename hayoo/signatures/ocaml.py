@@ -55,8 +55,6 @@ class _Reader(Cursor):
             if self.peek() == ":":
                 self.go_to(self.index + 2)
             parts.append((self.product(), is_optional))
-            if self.accept("as"):
-                self.advance()
             if not self.accept("->"):
                 return parts
 
@@ -79,7 +77,11 @@ class _Reader(Cursor):
 
     def application(self) -> Node:
         arguments, levels = self.atom(), 0
-        while self.at_name():
+        while self.at_name() or self.token == "as":
+            # ocamldoc leaves out the brackets around `t as 'a`.
+            if self.accept("as"):
+                self.advance()
+                continue
             arguments = [self.constructor()._replace(arguments=tuple(arguments))]
             self.check_depth(levels := levels + 1)
         if len(arguments) != 1 and not (self.unfinished and self.token == END):
