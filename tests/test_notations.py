@@ -37,6 +37,8 @@ def curried(signature):
          ["Path -> Result (Cow [u8])"]),
         ("rust", "new", "method", "impl<T> From<T> for Box<T>", "fn new(t: T) -> Self",
          ["t -> Box t"]),
+        ("rust", "next", "method", "impl<P: Pattern<Searcher<'a>: Clone>> Tr for (P, …, Tₙ)",
+         "fn next(&mut self)", ["(p, _, Tₙ) -> ()"]),
         ("rust", "Some", "variant", "enum Option<T>", "Some(T)", ["t -> Option t"]),
         ("rust", "label", "field", "struct Jar", "label: String", ["Jar -> String"]),
         ("java", "format", "method", "String",

@@ -281,6 +281,9 @@ class TypeReader(Cursor):
             # What was read was a destructured parameter.
             if self.accept(":"):
                 return self.type()
+        # What was read was the name in `Searcher<'a>: Clone`.
+        if self.language == "rust" and self.depth and (self.accept(":") or self.accept("=")):
+            return self.type()
         if self.language == "java":
             self.accept("...")
         return node

@@ -24,6 +24,7 @@ SPELLINGS = {
     "∷": "::",
     "∀": "forall",
     "★": "*",
+    "…": "...",
 }
 OPERATOR = re.compile(f"{SYMBOL}+")
 
