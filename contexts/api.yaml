@@ -43,6 +43,11 @@ contexts:
     tokeniser: [split: '\.', fold-case]
     weight: 0.1
 
+  - name: parent
+    xpath: parent
+    tokeniser: [fold-case]
+    weight: 0.1
+
   - name: package
     xpath: package
     tokeniser: [fold-case]

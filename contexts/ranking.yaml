@@ -94,7 +94,8 @@ ranking:
     - [pair, tuple]
     - [dictionary, map]
 
-  # Types that stand in for each other, as aliases in each language's own notation.
+  # `share` says which language comes first where names are alike. `alike` lists the types that stand
+  # in for each other, as aliases in the language's own notation, and `synonym` is what that costs.
   languages:
     haskell:
       alike: ["type String = [Char]", "type FilePath = [Char]"]
@@ -103,10 +104,12 @@ ranking:
       alike: ["Sequence[T] = list[T]", "Iterable[T] = list[T]", "Iterator[T] = list[T]", "Collection[T] = list[T]",
               "Mapping[K, V] = dict[K, V]", "MutableMapping[K, V] = dict[K, V]", "PathLike = str"]
     rust:
+      share: 0.9
       synonym: 2
       alike: ["String = str", "Vec<T> = [T]", "PathBuf = Path", "OsString = OsStr", "Pattern = str",
               "IntoIterator<T> = Iterator<T>"]
     java:
+      share: 0.88
       synonym: 1.5
       alike: ["CharSequence = String", "Integer = int", "Long = long", "Double = double", "Boolean = boolean",
               "Character = char", "Collection<T> = List<T>", "Iterable<T> = List<T>", "ArrayList<T> = List<T>",
@@ -114,6 +117,7 @@ ranking:
               "BiFunction<T, U, R> = (T, U) -> R", "Predicate<T> = T -> boolean", "Consumer<T> = T -> void",
               "Supplier<T> = () -> T", "UnaryOperator<T> = T -> T", "BinaryOperator<T> = (T, T) -> T"]
     typescript:
+      share: 0.95
       synonym: 2
       alike: ["Iterable<T> = T[]", "ArrayLike<T> = T[]", "PromiseLike<T> = Promise<T>"]
 
@@ -149,6 +153,8 @@ ranking:
     acronym: 1.4
     all_in_name: 0.8
     in_order: 0.3
+    # Sections have few of the signals of importance, so in a sentence they count this many times.
+    prose_boost: 1.5
     prose_exponent: 0.5
     # In prose, a language in which the words are rarer counts as that ratio to this power.
     unlikely_language: 0.3

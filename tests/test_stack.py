@@ -10,6 +10,7 @@ from support import ROOT, SAMPLE
 from website import links, website
 
 import hayoo
+from hayoo.search import hoogle
 from hayoo.search.engine import snapshot_of
 from hayoo.web.app import create_app
 from hayoo.web.settings import Settings
@@ -76,6 +77,15 @@ def test_a_type_finds_only_the_languages_that_it_suits(stack):
 def test_a_translation_says_so(stack):
     results = stack.search("String -> Maybe Int language:ocaml")
     assert results.notices == ["This type was translated from haskell."]
+
+
+def test_hoogles_clients_get_haskell_first(stack):
+    def languages(query):
+        return {hit.language for hit in hoogle.search(snapshot_of(stack), query, 0, 20, None)}
+
+    assert languages("fetch") == {"haskell"}
+    assert languages("fetch language:java") == languages("Shelf#fetch") & {"java"} == {"java"}
+    assert languages("&str -> Option<u32>") == {"rust"}
 
 
 def test_overloads_are_separate_hits(stack):

@@ -59,6 +59,8 @@ class Context(Settings, frozen=True):
 
 
 class LanguageRanking(Settings, frozen=True):
+    # Of the importance of its entries, beside those of other languages.
+    share: Share = 1
     # Aliases in its own notation, for the types that can stand in for each other.
     alike: list[str] = []
     # What it costs to see through those, in place of `types.synonym`.
@@ -80,10 +82,9 @@ class Ranking(Settings, frozen=True):
 
     def __post_init__(self) -> None:
         for language, settings in self.languages.items():
-            if language not in TYPED_LANGUAGES:
-                raise ValueError(
-                    f"unknown language '{language}'. {suggest(language, TYPED_LANGUAGES)}"
-                )
+            if settings.alike and language not in TYPED_LANGUAGES:
+                fix = suggest(language, TYPED_LANGUAGES)
+                raise ValueError(f"no signatures are parsed in '{language}'. {fix}")
             for alias in settings.alike:
                 parse_assumed(language, alias)
 

@@ -202,7 +202,7 @@ class _Planner:
         importance = combine(
             {
                 **signals,
-                "entry_rank": np.maximum(rank, (rank + 3 * self.owner_ranks(own, rank)) / 4),
+                "entry_rank": np.maximum(rank, (rank + self.owner_ranks(own, rank)) / 2),
                 "reexports": log_scale(np.array(packages, float)),
                 "undocumented": [not seen.doc for seen in own],
                 "long_name": np.minimum([len(s.name) * (s.kind != SECTION) for s in own], 40) / 40,
@@ -211,8 +211,10 @@ class _Planner:
             },
             self.weights,
         )
+        shares = {name: settings.share for name, settings in self.ranking.languages.items()}
         for hit, seen, value in zip(hits, own, importance.tolist(), strict=True):
             share = self.ranking.minor_share if seen.is_minor else 1
+            share *= shares.get(modules[seen.page].language, 1)
             hit.importance = value * share * self.page_factors[hit.page]
 
     def owner_ranks(self, own: list[Sighting], rank: Floats) -> Floats:

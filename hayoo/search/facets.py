@@ -12,7 +12,7 @@ from hayoo.index.fields import SCOPE
 from hayoo.languages import PROSE, SECTION
 from hayoo.search.filters import KIND_GROUPS, Scope
 from hayoo.search.hits import Hit
-from hayoo.search.query import Filter, Query, with_word
+from hayoo.search.query import IMPLIED, Filter, Query, with_word
 from hayoo.search.ranking import Ranking
 from hayoo.search.text import within
 from hayoo.search.words import leaves
@@ -106,7 +106,8 @@ def _count(hits: Sequence[Hit], key: str) -> Counter[str]:
 def active_filters(query: Query) -> list[Choice]:
     """Return each filter, with the query that lacks it."""
     choices = []
-    for wanted in sorted(query.required + query.excluded, key=lambda f: f.position):
+    filters = (f for f in query.required + query.excluded if f.position != IMPLIED)
+    for wanted in sorted(filters, key=lambda f: f.position):
         before, after = query.text[: wanted.position], query.text[wanted.position :]
         written, *rest = after.split(maxsplit=1)
         choices.append(Choice(written, 0, " ".join([*before.split(), *rest])))

@@ -25,6 +25,7 @@ _USUAL_KINDS = (
     "package",
     "instance",
     "section",
+    "macro",
     *KIND_GROUPS["value"],
     *KIND_GROUPS["type"],
 )

@@ -1,11 +1,13 @@
 """Hits as Hoogle's clients expect them, over HTTP and on the command line."""
 
 import re
+from contextlib import suppress
 from typing import Any
 
 from hayoo import limits
 from hayoo.errors import QueryError
 from hayoo.index import doctext
+from hayoo.languages import HASKELL
 from hayoo.search.engine import Snapshot
 from hayoo.search.hits import KEYWORDS, Hit
 
@@ -20,10 +22,19 @@ def search(
     count = min(count, limits.RESULT_WINDOW - offset)
     if count <= 0:
         return []
+    text = text if text.strip() else "is:package"
+    settings = snapshot.generation.settings
+    is_mixed = (
+        HASKELL in settings["languages"] and len(settings["languages"] | settings["sections"]) > 1
+    )
+    # Those clients are editing Haskell, unless the query says otherwise or finds none.
+    if is_mixed and not re.search(r"\blang(?:uage)?:", text, re.IGNORECASE):
+        with suppress(QueryError):
+            found, ranking = snapshot.answer(f"language:{HASKELL} {text}", offset, count, docs_root)
+            if ranking.hits and not found.notices:
+                return list(found)
     try:
-        return list(
-            snapshot.answer(text if text.strip() else "is:package", offset, count, docs_root)[0]
-        )
+        return list(snapshot.answer(text, offset, count, docs_root)[0])
     except QueryError:
         return []
 

@@ -12,6 +12,8 @@ from hayoo.signatures.lexer import SYMBOL, is_operator, tokens
 FILTERS = ("package", "module", "kind", "is", "language", "set")
 _SHORT_FILTERS = {name[:size]: name for name in FILTERS[:4] for size in range(1, len(name))}
 _SHORT_FILTERS["lang"] = "language"
+# The position of a filter that nobody wrote.
+IMPLIED = -1
 _CONNECTIVES = ("AND", "OR", "NOT")
 # One character for one, so that positions stay true.
 _LOOKALIKES = str.maketrans(
@@ -117,6 +119,8 @@ def parse_query(text: str, contexts: Collection[str], has_paths: bool = False) -
             rest = _blank(rest, chunk.position, len(chunk.text))
         depth += chunk.text.count("(") - chunk.text.count(")")
 
+    if has_paths and re.fullmatch(r"[\w:]+!(?:\(\)?)?", rest.strip()):
+        required.append(Filter("kind", "macro", IMPLIED))
     query = Query(text, None, required, excluded)
     if (instance := re.match(r"\s*instance\s+(?=[A-Z_(])", rest)) and not _is_boolean(chunks):
         start = instance.end()

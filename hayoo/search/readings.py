@@ -57,7 +57,9 @@ def _written(text: str, language: str) -> Written:
         start = offsets[1] if len(words) > 1 else len(text)
         text = " " * start + text[start:]
     is_open = asks_for_makers or words[-1:] == ["->"]
-    return Written(notation(language).query(text), is_open, last_word, text == text.lower())
+    is_unusual = language == "rust" and bool(re.search(r"(?:^|[(,]|->)\s*str\b", text))
+    signature = notation(language).query(text)
+    return Written(signature, is_open, last_word, text == text.lower(), is_unusual)
 
 
 def _translations(
@@ -74,7 +76,12 @@ def _translations(
                 names = {r[source]: r[target] for r in reversed(table) if {source, target} <= {*r}}
                 renamed = [c._replace(name=names.get(c.name, c.name)) for c in used]
                 signature = written.signature._replace(constructors=renamed)
-                query = TypeQuery(written._replace(signature=signature), target, generation, source)
+                query = TypeQuery(
+                    written._replace(signature=signature, is_unusual=False),
+                    target,
+                    generation,
+                    source,
+                )
                 if query.fit == Fit.EXACT and (is_last_resort or renamed != used):
                     found.append(query)
         if found:

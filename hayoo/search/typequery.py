@@ -41,7 +41,7 @@ _OPEN_SHARE = 0.3
 _NOTES = {
     "synonym": "through a synonym",
     "looser_alias": "another type that the alias fits",
-    "other_case": "names in another case",
+    "other_case": "written otherwise in this language",
     "reordered": "arguments reordered",
     "unverified": "needs an instance that is not indexed",
     "unused_constraint": "needs fewer constraints",
@@ -57,6 +57,8 @@ class Written(NamedTuple):
     # The name that the query ends in, which may be half typed.
     last_word: str
     is_all_lower: bool
+    # It parses, but nobody would write it so in this language.
+    is_unusual: bool
 
 
 class Fit(IntEnum):
@@ -112,7 +114,9 @@ class TypeQuery:
         is_doubtful = any(len(name) == 1 and name.isalpha() for name in names)
         if (self.translated_from or self.language) == HASKELL:
             is_doubtful |= any(len(v) > 2 and v not in self.corrections for v in self._variables)
-        return Fit.DOUBTFUL if is_doubtful else Fit(bool(self.corrections))
+        return (
+            Fit.DOUBTFUL if is_doubtful else Fit(bool(self.corrections or self._written.is_unusual))
+        )
 
     def _padded(self, term: Term) -> Term:
         if not self._notation.may_omit_arguments:

@@ -213,7 +213,8 @@ class WordMatcher:
         from hayoo.search.prose import Prose
 
         prose = Prose(self._index, self._rates, [word.text for word in words])
-        return any_of([query, prose.query(self._rates["prose_exponent"], may_skip)[0]])
+        sections, _ = prose.query(self._rates["prose_exponent"], may_skip)
+        return any_of([query, Query.boost_query(sections, self._rates["prose_boost"])])
 
     def _word(self, word: Word) -> Query:
         """Score a word within an expression, by its best match in any context."""

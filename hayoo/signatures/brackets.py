@@ -94,7 +94,8 @@ class TypeReader(Cursor):
         node, levels = self.atom(), 0
         while self.dialect.opener == "<" and self.language != "rust":
             self.skip_annotations()
-            if self.token != "[":
+            is_index = self.language == "typescript" and not self.unfinished
+            if self.token != "[" or not (self.peek() in ("]", END) or is_index):
                 break
             # TypeScript's `T["key"]` is some type that we cannot work out.
             node = Node("[]", (node,)) if self.peek() in ("]", END) else ANYTHING
