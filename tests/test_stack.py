@@ -84,7 +84,8 @@ def test_hoogles_clients_get_haskell_first(stack):
         return {hit.language for hit in hoogle.search(snapshot_of(stack), query, 0, 20, None)}
 
     assert languages("fetch") == {"haskell"}
-    assert languages("fetch language:java") == languages("Shelf#fetch") & {"java"} == {"java"}
+    assert languages("fetch language:java") == {"java"}
+    assert "java" in languages("Shelf#fetch")
     assert languages("&str -> Option<u32>") == {"rust"}
 
 

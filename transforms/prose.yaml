@@ -26,7 +26,8 @@ steps:
 
   - step: sections
     content: ["(descendant::*[@role = 'main'] | descendant::main)[1]", body]
-    title: first(head/title, descendant::h1)
+    # What follows a dash or a bar is the name of the site.
+    title: first(replace(head/title, ' [—–|·] .*', ''), descendant::h1)
     language: >-
       first(@lang, @*[name() = 'xml:lang'], head/meta[lower-case(@http-equiv) = 'content-language']/@content,
       body/@lang, body/div/@lang)

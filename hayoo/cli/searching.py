@@ -5,7 +5,7 @@ import sys
 from argparse import Namespace
 
 from hayoo.errors import QueryError
-from hayoo.languages import CONTAINERS
+from hayoo.languages import CONTAINERS, SECTION
 from hayoo.search.engine import Index, snapshot_of
 from hayoo.search.hits import Hit
 
@@ -40,7 +40,11 @@ def search(options: Namespace) -> None:
 
 
 def _line(hit: Hit, is_terminal: bool) -> str:
-    module = printable(f"{hit._home} ") if hit._home and hit.kind not in CONTAINERS else ""
+    module = (
+        printable(f"{hit._home}{' › ' if hit.kind == SECTION else ' '}")
+        if hit._home and hit.kind not in CONTAINERS
+        else ""
+    )
     declaration, package = printable(hit.declaration), printable(f"-- {hit.package}")
     if not is_terminal:
         return f"{module}{declaration}  {package}"

@@ -28,7 +28,7 @@ def search(
         HASKELL in settings["languages"] and len(settings["languages"] | settings["sections"]) > 1
     )
     # Those clients are editing Haskell, unless the query says otherwise or finds none.
-    if is_mixed and not re.search(r"\blang(?:uage)?:", text, re.IGNORECASE):
+    if is_mixed and not re.search(r"\blang(?:uage)?:|\w#\w", text, re.IGNORECASE):
         with suppress(QueryError):
             found, ranking = snapshot.answer(f"language:{HASKELL} {text}", offset, count, docs_root)
             if ranking.hits and not found.notices:
