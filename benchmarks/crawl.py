@@ -10,7 +10,7 @@ from tempfile import TemporaryDirectory
 
 import hayoo
 from hayoo.index.build import Request, build_index
-from hayoo.index.workers import Progress
+from hayoo.index.progress import Progress
 from hayoo.search.engine import snapshot_of
 
 _CONFIG = """

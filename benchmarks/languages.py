@@ -64,6 +64,7 @@ def main() -> None:
     add = commands.add_parser("recall").add_argument
     add("generator", choices=sorted(path.stem for path in (HERE / "inventories").glob("*.py")))
     add("site", type=Path)
+    add("--index", help="one that holds the site already")
     add = commands.add_parser("quality").add_argument
     add("index")
     add("queries", nargs="*", type=Path, default=sorted((HERE / "queries/languages").iterdir()))
@@ -72,8 +73,10 @@ def main() -> None:
     if options.what == "quality":
         quality(hayoo.open(options.index), options.queries, options.filtered, options.misses)
         return
-    with TemporaryDirectory() as index:
-        hayoo.build(options.site, index)
+    with TemporaryDirectory() as scratch:
+        index = options.index or scratch
+        if not options.index:
+            hayoo.build(options.site, index)
         recall(options.generator, options.site.resolve(), hayoo.open(index), options.misses)
 
 

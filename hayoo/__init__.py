@@ -31,6 +31,7 @@ def build(
     config: StrPath | None = None,
     jobs: int | None = None,
     prose: bool | None = None,
+    scheduler: str | None = None,
 ) -> Summary:
     """Add these sources to the index, or refresh them. Its other sources stay."""
     # Imported here, so that searching does not pay for lxml and NumPy.
@@ -39,7 +40,7 @@ def build(
     listed = [sources] if isinstance(sources, str | os.PathLike) else sources
     config_path = os.fspath(config) if config else None
     rules = {key: v for key, v in {"base_url": base_url, "prose": prose}.items() if v is not None}
-    request = Request([os.fspath(source) for source in listed], rules, config_path, jobs)
+    request = Request([os.fspath(source) for source in listed], rules, config_path, jobs, scheduler)
     return build_index(os.fspath(index), request)
 
 

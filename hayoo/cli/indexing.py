@@ -9,8 +9,8 @@ from tqdm import tqdm
 
 from hayoo.cli.searching import printable
 from hayoo.index import build
+from hayoo.index.progress import Progress
 from hayoo.index.state import Summary
-from hayoo.index.workers import Progress
 from hayoo.sources.rules import INSTALLED, Source
 
 
@@ -52,7 +52,9 @@ def index(options: Namespace) -> None:
         rules.setdefault("name", "installed")
     with closing(_Bar()) as bar:
         summary = build.build_index(
-            options.index, build.Request(sources, rules, options.config, options.jobs), bar
+            options.index,
+            build.Request(sources, rules, options.config, options.jobs, options.scheduler),
+            bar,
         )
     outcome = "Indexed" if summary.changed else "Nothing changed:"
     print(f"{outcome} {describe_counts(summary)} in {summary.seconds:.1f} s.", file=sys.stderr)

@@ -80,6 +80,7 @@ def _parser() -> argparse.ArgumentParser:
     add("--name", help="call these sources NAME, and search them alone with set:NAME")
     _add_source_options(index)
     add("--config", metavar="FILE", help="YAML with sources, contexts, transforms or ranking")
+    add("--scheduler", metavar="ADDRESS", help="build on this Dask cluster, with shared storage")
     add("--jobs", metavar="N", type=whole_number(1, 1024), help="processes (default: all cores)")
 
     add = command("search", "searching:search", "search by name, type or words").add_argument

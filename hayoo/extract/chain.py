@@ -8,6 +8,7 @@ import msgspec
 from lxml import etree
 from w3lib.encoding import html_to_unicode
 
+from hayoo import limits
 from hayoo.errors import PageError
 from hayoo.extract import steps
 from hayoo.extract.entries import Extract, read_entry, read_instance
@@ -190,7 +191,13 @@ def _parse(content: bytes, parser: str) -> Element:
     content = content.translate(None, _CONTROLS)
     tree: Element
     if parser == "lxml":
-        tree = etree.fromstring(content, _html_parser())
+        tree = etree.fromstring(content, reader := _html_parser())
+        # libxml2 gives up without an exception, and the rest of the page would be lost in silence.
+        for error in reader.error_log:
+            if error.type_name == "ERR_NO_MEMORY":
+                raise MemoryError
+            if "depth" in error.message:
+                raise PageError("page nested too deeply", f"the limit is {limits.PAGE_NESTING}")
     else:
         import html5lib
 

@@ -4,24 +4,29 @@ import os
 import shutil
 import time
 from collections.abc import Callable, Mapping
+from contextlib import AbstractContextManager, closing, nullcontext
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import msgspec
 
 from hayoo.errors import HayooError, IndexUnavailableError, SourceError, suggest
-from hayoo.index import inventory, publish
+from hayoo.index import publish
 from hayoo.index.catalog import Catalog
 from hayoo.index.config import read_config, resolve_config
 from hayoo.index.gathering import held
 from hayoo.index.generation import check_files
 from hayoo.index.inventory import Inventory, kept_despite, workspace
 from hayoo.index.parts import digest
+from hayoo.index.progress import Progress
 from hayoo.index.state import SourceState, State, Summary, read_state, write_state
 from hayoo.index.store import NewerFormatError, current_generation
-from hayoo.index.workers import Progress
+from hayoo.index.workers import InPlace, Pool, Runner
 from hayoo.sources.rules import Source, canonical
 from hayoo.yamlfile import convert
+
+# With parts smaller than this, starting workers for the reduce costs more than it saves.
+_WORKER_BYTES = 100_000
 
 
 class Request(NamedTuple):
@@ -30,6 +35,8 @@ class Request(NamedTuple):
     rules: Mapping[str, Any] = {}
     config: str | None = None
     jobs: int | None = None
+    # The address of a Dask scheduler.
+    scheduler: str | None = None
 
 
 def build_index(index: str, request: Request, progress: Progress | None = None) -> Summary:
@@ -48,12 +55,23 @@ def _with_lock(
     started = time.monotonic()
     folder = Path(index).resolve()
     try:
-        with publish.locked(folder, lambda: progress.stage("Waiting for another build")):
-            summary = action(_Build(folder, request, progress))
+        with (
+            publish.locked(folder, lambda: progress.stage("Waiting for another build")),
+            _runner(request, folder) as runner,
+        ):
+            summary = action(_Build(folder, request, progress, runner))
     except OSError as error:
         raise HayooError(f"Cannot build the index in {index}: {error}") from error
     summary.seconds = time.monotonic() - started
     return summary
+
+
+def _runner(request: Request, index: Path) -> AbstractContextManager[Runner]:
+    if not request.scheduler:
+        return nullcontext(Pool(request.jobs or _cores()))
+    from hayoo.index.cluster import Cluster
+
+    return closing(Cluster(request.scheduler.strip(), index))
 
 
 def find_source(state: State, word: str) -> SourceState | None:
@@ -63,9 +81,9 @@ def find_source(state: State, word: str) -> SourceState | None:
 
 
 class _Build:
-    def __init__(self, index: Path, request: Request, progress: Progress) -> None:
+    def __init__(self, index: Path, request: Request, progress: Progress, runner: Runner) -> None:
         self.index, self.request, self.progress = index, request, progress
-        self.jobs = request.jobs or _cores()
+        self.runner = runner
         self.previous, self.previous_folder = _previous_state(index)
         self.custom = read_config(Path(request.config)) if request.config else self.previous.config
         self.config = resolve_config(self.custom)
@@ -88,9 +106,9 @@ class _Build:
                     raise
                 states.append(kept_despite(self.inventory.carry_over(spares[location]), str(error)))
         states += [self.inventory.carry_over(s) for at, s in earlier.items() if at not in wanted]
-        extracted = self.inventory.extract(self.jobs)
+        extracted = self.inventory.extract(self.runner)
         states = [self.inventory.settle_prose(state) for state in states]
-        extracted += self.inventory.extract(self.jobs)
+        extracted += self.inventory.extract(self.runner)
         for number, state in enumerate(states):
             if complaint := self.inventory.complaint(state):
                 if state.source.location not in spares:
@@ -134,7 +152,7 @@ class _Build:
             fix = suggest(word, [*(s.source.label for s in states), *packages])[:300]
             raise SourceError(f"No source or package is called '{word}'. {fix}")
         kept = [self.inventory.carry_over(state) for state in states if state not in dropped]
-        self.inventory.extract(self.jobs)
+        self.inventory.extract(self.runner)
         summary = self.publish(kept) if kept else Summary()
         if not kept:
             publish.withdraw(self.index)
@@ -160,12 +178,11 @@ class _Build:
             from hayoo.index.reduce import reduce_parts
 
             self.progress.stage("Merging, ranking and writing")
-            is_large = sum(os.path.getsize(i.part) for i in inputs) > inventory.WORKER_BYTES / 20
+            is_large = sum(os.path.getsize(i.part) for i in inputs) > _WORKER_BYTES
+            runner = self.runner if is_large or self.request.scheduler else InPlace()
             base = self.previous_folder if state.settings == self.previous.settings else None
             with publish.new_generation(self.index) as folder:
-                summary.counts = reduce_parts(
-                    sites, inputs, self.config, folder, base, self.jobs * is_large
-                )
+                summary.counts = reduce_parts(sites, inputs, self.config, folder, base, runner)
                 write_state(folder, state)
             # The previous generation stays for any reader that is just opening it.
             publish.keep_generations(self.index, [folder, self.previous_folder])

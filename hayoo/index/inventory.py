@@ -11,15 +11,13 @@ from hayoo.index import publish
 from hayoo.index.config import Config
 from hayoo.index.gathering import gather
 from hayoo.index.parts import PartSummary, chains_key, digest, extract_folder, part_key, read_part
+from hayoo.index.progress import Progress
 from hayoo.index.state import FolderState, SourceState, State
-from hayoo.index.workers import Progress, run_all
+from hayoo.index.workers import Runner
 from hayoo.sources import project
 from hayoo.sources.listing import list_source
 from hayoo.sources.pages import Folder, Surroundings
 from hayoo.sources.rules import Source, is_url
-
-# Below this much HTML, starting workers costs more than it saves.
-WORKER_BYTES = 2_000_000
 
 
 def workspace(index: Path, source: Source) -> Path:
@@ -89,7 +87,7 @@ class Inventory:
             return None
         return self._known.get(key) or read_part(self._parts / key, PartSummary)
 
-    def extract(self, jobs: int) -> int:
+    def extract(self, runner: Runner) -> int:
         """Run the map, and return the number of pages that it read."""
         pending, self._pending = self._pending, []
         sizes = {state.key: sum(page.size for page in folder.pages) for folder, state, _ in pending}
@@ -101,9 +99,7 @@ class Inventory:
             (folder, self._config.chains, with_prose, self._parts / state.key)
             for folder, state, with_prose in pending
         ]
-        for number, found in run_all(
-            extract_folder, calls, jobs * (sum(sizes.values()) > WORKER_BYTES)
-        ):
+        for number, found in runner.run(extract_folder, calls):
             state = pending[number][1]
             state.packages, state.skipped = found.packages, found.skipped
             self._progress.advance(sizes[state.key])

@@ -16,6 +16,7 @@ from hayoo.extract.pages import extract_page
 from hayoo.index.facts import Facts, Template, facts_of, haskell_templates
 from hayoo.index.packages import PackageHeader, group_pages
 from hayoo.index.publish import write_atomically
+from hayoo.index.workers import EXHAUSTING, working_on
 from hayoo.languages import PROSE
 from hayoo.sources.pages import Folder, Page, read_page
 
@@ -83,10 +84,14 @@ def extract_folder(
         try:
             if _is_text(page) and any(_is_reference(each, chains) for each in extracts.values()):
                 raise PageError("text file that a generator wrote beside its pages")
+            working_on(page.name)
             content, path = read_page(folder.path, page), str(folder.path / page.name)
             extracts[page.name] = extract_page(content, path, chains, with_prose)
         except PageError as error:
             skipped.append(Skip(page.name, error.reason, str(error)))
+        except MemoryError:
+            skipped.append(Skip(page.name, EXHAUSTING, EXHAUSTING))
+    working_on(None)
     headers = []
     pages: dict[str, list[PagePart]] = {}
     for header in group_pages(folder.path, extracts):

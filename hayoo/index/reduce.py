@@ -13,7 +13,7 @@ from hayoo.index.parts import write_part
 from hayoo.index.plan import Input, Plan, read_plan
 from hayoo.index.planner import make_plan
 from hayoo.index.sites import Site
-from hayoo.index.workers import run_all
+from hayoo.index.workers import Runner
 from hayoo.index.write_records import write_records
 from hayoo.index.write_text import write_text
 from hayoo.index.write_types import write_types
@@ -30,14 +30,14 @@ def reduce_parts(
     config: Config,
     folder: Path,
     base: Path | None,
-    jobs: int,
+    runner: Runner,
 ) -> dict[str, int]:
     """Fill `folder` and return its counts. `base` is a generation with the same settings."""
     plan = folder / "plan"
-    list(run_all(_plan, [(sites, inputs, config, base, plan)], jobs))
+    list(runner.run(_plan, [(sites, inputs, config, base, plan)]))
     counts: dict[str, int] = {}
     settings = {"built": int(time.time()), "contexts": config.contexts, "ranking": config.ranking}
-    for _, added in sorted(run_all(_write, [(w, plan, config, folder) for w in _WRITERS], jobs)):
+    for _, added in sorted(runner.run(_write, [(w, plan, config, folder) for w in _WRITERS])):
         counts = added.pop("counts", {}) | counts
         settings |= added
     plan.unlink()
