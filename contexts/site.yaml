@@ -43,10 +43,10 @@ contexts:
     weight: 1
     preview: true
 
-  # Every word as it stands, for exact forms and for phrases with stop words.
+  # Every word unstemmed: for exact forms, phrases with stop words, and typing without accents.
   - name: raw
     entries: prose
-    xpath: doc
-    tokeniser: [normalise, split: words, fold-case, bigrams, truncate: 30]
+    xpath: text
+    tokeniser: [normalise, split: words, fold-case, strip-accents, bigrams, truncate: 30]
     scoring: bm25
     weight: 0.1

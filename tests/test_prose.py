@@ -1,6 +1,7 @@
 """Guides, plain sites, documents, human languages and page policies."""
 
 import os
+import shutil
 import time
 
 import pytest
@@ -243,3 +244,46 @@ def test_a_policy_without_effect_is_refused(build):
         hayoo.HayooError, match=r"policies\.age: give it a 'threshold' or a 'weight'"
     ):
         build(POLICY_PAGES, "policies: {age: {half_life_days: 5}}")
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("a.html", '<div class="section" id="menu"><h2>Menu</h2><p>The ferret.</div>'),
+        ("a.html", '<h1>Tabs</h1><div role="tabpanel" hidden>The ferret.</div>'),
+        ("a.html", "<h2><button>The ferret</button></h2><p>Folded away."),
+        ("a.html", '<div class="sidebar"><h1>All of it</h1><p>One.<p>The ferret.</div>'),
+        ("a.html", "<html lang=fr><h1>Le FÉRRÊT</h1><p>Un animal."),
+        ("a.txt", "Bell \x07 \x1b[0m \ufffe ferret"),
+        ("src/a.html", "<h1>Sources</h1><p>The ferret."),
+        ("chapter-1/a.html", "<h1>One</h1><p>The ferret."),
+    ],
+)
+def test_text_that_is_easy_to_lose(build, name, content):
+    others = {"chapter-2/a.html": GUIDE} if "chapter" in name else {"index.html": GUIDE}
+    assert len(build({name: content, **others}).search("ferret")) == 1
+
+
+def test_a_heading_in_plain_text_needs_no_blank_line(build):
+    index = build({"notes.txt": "Brine\n-----\nSalt water.\nSmoke\n=====\nOak chips."})
+    assert (names(index.search("salt")), names(index.search("oak"))) == (["Brine"], ["Smoke"])
+
+
+def test_a_long_section_is_cut_even_inside_a_wrapper(build):
+    index = build({"a.html": f"<h1>Book</h1><div>{f'<p>{ENGLISH}</p>' * 1000}</div>"})
+    sizes = [len(entry["doc"]) for entry in snapshot_of(index).export()]
+    assert sum(sizes) > 1000 * len(ENGLISH) > 3 * max(sizes)
+
+
+def test_a_guide_made_by_an_api_generator_is_prose(build, tmp_path):
+    head = (ROOT / "tests/sites/typedoc/0.28/classes/Shelf.html").read_text().partition("<body")[0]
+    shutil.copytree(ROOT / "tests/sites/typedoc/0.28", tmp_path / "manual")
+    index = build(
+        {"documents/Keeping.html": f"{head}<h1>Keeping</h1><p>{ENGLISH * 5}</html>"}, prose=True
+    )
+    assert [(hit.name, hit.package) for hit in index.search("summer")] == [("Keeping", "larder")]
+
+
+def test_a_language_must_be_given_by_its_code(build):
+    with pytest.raises(hayoo.HayooError, match="'english' is no language code"):
+        build(POLICY_PAGES, "policies: {language_share: {wanted: [english], threshold: 0.5}}")

@@ -189,6 +189,8 @@ def _html_parser() -> "etree.HTMLParser[Element]":
 def _parse(content: bytes, parser: str) -> Element:
     # XML trees cannot hold control characters.
     content = content.translate(None, _CONTROLS)
+    if not content.isascii():
+        content = content.replace("\ufffe".encode(), b"").replace("\uffff".encode(), b"")
     tree: Element
     if parser == "lxml":
         tree = etree.fromstring(content, reader := _html_parser())

@@ -8,7 +8,8 @@ from w3lib.encoding import html_to_unicode
 
 from hayoo.errors import PageError
 
-_UNDERLINED = re.compile(r"(\S.*)\n\s*([=~-])\2{2,}\s*")
+_UNDERLINED = re.compile(r"^(?:[=~-]{3,}\n)? *(\w.*)\n *(?:={3,}|-{3,}|~{3,})$", re.MULTILINE)
+_NOT_XML = re.compile("[\x01-\x08\x0e-\x1f\ufffe\uffff]")
 
 
 def document_as_html(name: str, content: bytes) -> bytes:
@@ -21,9 +22,12 @@ def _text(name: str, content: bytes) -> Iterator[str]:
     if "\0" in text:
         raise PageError("binary page", "it is not text in UTF-8")
     yield f"<head><title>{escape(name)}</title></head>"
-    for paragraph in re.split(r"\n\s*\n", "\n".join(text.splitlines()).strip()):
-        heading = _UNDERLINED.fullmatch(paragraph)
-        yield f"<h2>{escape(heading[1])}</h2>" if heading else f"<p>{escape(paragraph)}</p>"
+    lines = "\n".join(map(str.rstrip, _NOT_XML.sub(" ", text).splitlines()))
+    for number, piece in enumerate(_UNDERLINED.split(lines)):
+        tag = "h2" if number % 2 else "p"
+        yield from (
+            f"<{tag}>{escape(part)}</{tag}>" for part in piece.split("\n\n") if part.strip()
+        )
 
 
 def _pdf(name: str, content: bytes) -> Iterator[str]:

@@ -9,13 +9,12 @@ from msgspec.structs import replace
 from py3langid import classify
 
 from hayoo.extract.entries import Extract
-from hayoo.languages import LOCALE_FOLDER, SECTION
+from hayoo.languages import LOCALE_FOLDER, SECTION, language_code
 
 _PASSAGE = re.compile(r".{1,300}(?:\S{,20})")
 _CODE = re.compile(r"<(pre|code)>.*?</\1>|<[^>]*>", re.DOTALL)
 _SHORTEST_PASSAGE = 60
 _MOST_PASSAGES = 40
-_SAME = {"nb": "no", "nn": "no"}
 
 
 def passage_languages(html: str) -> Iterator[str]:
@@ -24,11 +23,6 @@ def passage_languages(html: str) -> Iterator[str]:
     passages = [p for p in _PASSAGE.findall(text) if len(p.encode()) >= _SHORTEST_PASSAGE]
     for passage in passages[:: len(passages) // _MOST_PASSAGES + 1]:
         yield language_code(classify(passage)[0])
-
-
-def language_code(tag: str) -> str:
-    found = re.match(r"\s*([a-z]{2,3})(?![a-z])", tag.lower())
-    return _SAME.get(found[1], found[1]) if found else ""
 
 
 def with_languages(extract: Extract, path: str) -> Extract:

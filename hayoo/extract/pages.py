@@ -11,6 +11,8 @@ from hayoo.extract.entries import Extract
 from hayoo.languages import PROSE
 from hayoo.sources.pages import DOCUMENT_SUFFIXES
 
+# Less than this is a redirect, or the caption of an index.
+_SHORTEST_GUIDE = 300
 UNWANTED_PROSE = "prose page, which --prose would index"
 
 
@@ -27,11 +29,13 @@ def extract_page(
     if chain.language == PROSE and not with_prose:
         raise PageError(UNWANTED_PROSE)
     extract = chain.extract(content, observe, path)
-    if chain.prose_outside and with_prose:
+    # A page that has no API on it may be one of the generator's guides.
+    if with_prose and chain.language != PROSE and (chain.prose_outside or not extract.entries):
         writer = recognise(content, [each for each in chains if each.language == PROSE])
         prose = writer.extract(content, observe, path, without=chain.prose_outside)
-        entries, homes = extract.entries + prose.entries, extract.homes + prose.homes
-        extract = replace(extract, entries=entries, homes=homes)
+        if chain.prose_outside or sum(len(e.doc) for e in prose.entries) >= _SHORTEST_GUIDE:
+            entries, homes = extract.entries + prose.entries, extract.homes + prose.homes
+            extract = replace(extract, entries=entries, homes=homes)
     if not extract.entries:
         has_prose = chain.prose_outside and not with_prose
         raise PageError(UNWANTED_PROSE if has_prose else "page with no entries")

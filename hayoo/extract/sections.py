@@ -1,6 +1,7 @@
 """The step that cuts an ordinary page into one entry for each heading."""
 
 from collections.abc import Iterator
+from itertools import accumulate
 
 from hayoo.extract.steps import Step, listed
 from hayoo.extract.trees import (
@@ -16,7 +17,8 @@ from hayoo.languages import SECTION
 from hayoo.xpath import check_xpath
 
 _HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
-_OWN_WORDS = "descendant::text()[normalize-space()][not(ancestor::a[@href])][1]"
+_MOST_LINKED = 0.7
+_UNSPLIT = ("pre", "table", "ul", "ol", "dl", "p")
 # A longer section goes on in another entry, so that no hit is a whole book.
 _SECTION_CHARACTERS = 20_000
 
@@ -43,13 +45,21 @@ class Sections(Step, tag="sections", frozen=True):
             cutter.cut(content)
         for entry in list(page):
             doc = entry[-1]
-            # What has neither a heading nor words of its own is a menu.
-            if entry.get("level") == "0" and not evaluate(doc, _OWN_WORDS):
-                page.remove(entry)
-                continue
+            if _is_menu(doc) or (entry.get("level") == "0" and not plain_text(doc)):
+                doc.clear()
+                if entry.get("level") == "0":
+                    page.remove(entry)
+                    continue
             space_blocks(doc)
             add(entry, "keywords", f"{keywords} {evaluate(doc, self.terms)}")
         return page
+
+
+def _is_menu(doc: Element) -> bool:
+    linked = sum(
+        len(plain_text(link).replace(" ", "")) for link in doc.iter("a") if link.get("href")
+    )
+    return linked > _MOST_LINKED * len(plain_text(doc).replace(" ", ""))
 
 
 class _Cutter:
@@ -98,7 +108,7 @@ def _pieces(content: Element, holders: set[Element]) -> Iterator[Element | str]:
     pending: list[Element | str] = [content]
     while pending:
         item = pending.pop()
-        if isinstance(item, str) or (item is not content and item not in holders):
+        if isinstance(item, str) or not (item is content or item in holders or _is_long(item)):
             yield item
             continue
         pending.append(" ")
@@ -107,15 +117,22 @@ def _pieces(content: Element, holders: set[Element]) -> Iterator[Element | str]:
         pending.append(f" {item.text or ''}")
 
 
+def _is_long(element: Element) -> bool:
+    """Say whether it is a wrapper with more than a section's worth of text."""
+    sizes = accumulate(map(len, element.itertext()))
+    return element.tag not in _UNSPLIT and any(size > _SECTION_CHARACTERS for size in sizes)
+
+
 def _anchor(heading: Element) -> str:
     """Look in the heading, just before it, and on the elements that it opens."""
-    own = "(descendant-or-self::*/@id | descendant::a/@name)[1]"
-    before = "preceding-sibling::*[1][not(normalize-space())]"
-    element: Element | None = heading
-    found = evaluate(heading, own)
-    while not found and element is not None and element.tag != "body":
-        found = element.get("id") or evaluate(element, f"({before}/@id | {before}/@name)[1]")
-        if select(element, "preceding-sibling::*[normalize-space()][1]"):
+    if found := evaluate(heading, "(descendant-or-self::*/@id | descendant::a/@name)[1]"):
+        return found
+    for element in (heading, *heading.iterancestors()):
+        if element.tag == "body" or (found := element.get("id", "")):
             break
-        element = element.getparent()
+        for before in element.itersiblings(preceding=True):
+            if any(text.strip() for text in before.itertext()):
+                return ""
+            if before.tag == "a" and (found := before.get("id") or before.get("name", "")):
+                return found
     return found

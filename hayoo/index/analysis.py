@@ -68,6 +68,7 @@ _STEPS: dict[str, Callable[..., Step]] = {
     "stop-words": _stop_words,
     "stem": _stem,
     "normalise": lambda: lambda text: [scripts.normalise(text)],
+    "strip-accents": lambda: lambda text: [scripts.without_accents(text)],
     "bigrams": lambda: scripts.bigrams,
     "arabic-prefixes": scripts.arabic_prefix_stripper,
     "truncate": _truncate,

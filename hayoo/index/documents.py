@@ -78,6 +78,8 @@ class VirtualDocument:
             text = evaluate(tree, context.xpath)
         elif context.xpath in self._parts:
             text = self._parts[context.xpath]
+        elif context.xpath == "text":
+            text = f"{self._entry.name} {doctext.plain(self._entry.doc)}"
         elif context.xpath in ("doc", "summary"):
             reduce = doctext.plain if context.xpath == "doc" else doctext.summary
             text = reduce(self._entry.doc) if self._entry.doc else ""

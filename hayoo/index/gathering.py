@@ -98,7 +98,9 @@ def _sites_under(root: Path, pieces: list[Piece]) -> list[Gathered]:
         if not piece.package.is_named and len(named) == 1:
             (name,) = named
         elif not piece.package.is_named and piece.package.root is None:
-            name, version = split_version(folder_label(root.parts) or "docs")
+            name, version = split_version(label := folder_label(root.parts) or "docs")
+            # `chapter-2` does not replace `chapter-1`.
+            name, version = (name, version) if "." in version else (label, "")
         groups.setdefault((name, version * (not is_nested)), []).append(piece)
     return [_site(name, root, members) for (name, _), members in groups.items()]
 

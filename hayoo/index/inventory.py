@@ -14,6 +14,7 @@ from hayoo.index.parts import PartSummary, chains_key, digest, extract_folder, p
 from hayoo.index.progress import Progress
 from hayoo.index.state import FolderState, SourceState, State
 from hayoo.index.workers import Runner
+from hayoo.languages import PROSE
 from hayoo.sources import project
 from hayoo.sources.listing import list_source
 from hayoo.sources.pages import Folder, Surroundings
@@ -56,7 +57,11 @@ class Inventory:
         self._progress.stage(
             f"{'Crawling' if is_crawl else 'Listing'} {source.label}", unit="page" * is_crawl
         )
-        is_noise = noise_test(self._config.chains)
+        # Where there is no API, `src/intro.html` is no source listing.
+        chains, has_api = self._config.chains, source.prose or not with_prose
+        is_noise = noise_test(
+            c for c in chains if has_api or c.prose_outside or c.language == PROSE
+        )
         around = Surroundings(
             workspace(self._index, source),
             is_noise,

@@ -10,6 +10,7 @@ import msgspec
 from hayoo.index import doctext
 from hayoo.index.analysis import fold
 from hayoo.index.parts import Part
+from hayoo.languages import language_code
 from hayoo.yamlfile import Settings
 
 Share = Annotated[float, msgspec.Meta(ge=0, le=1)]
@@ -39,8 +40,14 @@ class _Policy(Settings, frozen=True, kw_only=True):
 class LanguageShare(_Policy, frozen=True):
     wanted: Annotated[list[str], msgspec.Meta(min_length=1)]
 
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        for language in self.wanted:
+            if not language_code(language):
+                raise ValueError(f"'{language}' is no language code. Give one such as en or de.")
+
     def score(self, page: _Page) -> float:
-        from hayoo.extract.locales import language_code, passage_languages
+        from hayoo.extract.locales import passage_languages
 
         wanted = set(map(language_code, self.wanted))
         found = [language in wanted for language in passage_languages(page.html)]

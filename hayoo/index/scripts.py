@@ -64,6 +64,14 @@ def normalise(text: str) -> str:
     return text if text.isascii() else unicodedata.normalize("NFKC", text).translate(_ARABIC_SCRIPT)
 
 
+def without_accents(word: str) -> str:
+    """Only Latin, Greek and Cyrillic accents go. In other scripts a mark makes another letter."""
+    if word.isascii():
+        return word
+    bare = re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFD", word))
+    return unicodedata.normalize("NFC", bare).replace("ı", "i")
+
+
 def _words(text: str) -> list[str]:
     return normalise(text).split()
 

@@ -50,7 +50,9 @@ def facets(ranking: Ranking, best: Sequence[Hit]) -> dict[str, list[Choice]]:
     for key, shown in values.items():
         if key in taken:
             continue
-        chosen = list(dict.fromkeys(shown))[:_VALUES]
+        # Filters ignore case, so `Larder` and `larder` are one choice.
+        chosen = list({fold(value): value for value in reversed(shown)}.values())
+        chosen = sorted(chosen, key=shown.index)[:_VALUES]
         if key == "language" and shown and query.type_text is None:
             # The best hits may all be in one language, and another is just what one wants.
             others = _count_all(ranking, key, []).most_common()

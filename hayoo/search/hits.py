@@ -143,7 +143,8 @@ class Hit:
         """`Data.Map.insert`, `std::vec::Vec::push` or `java.lang.String#format`."""
         if self.kind in (*CONTAINERS, SECTION, "instance"):
             return self.name
-        return qualified_name(self.language, self.module or "", self._record.parent, self.name)
+        module, parent = self.module or "", self._record.parent
+        return qualified_name(self.language, module, parent, self.name, not self.signature)
 
     @property
     def _home(self) -> str:

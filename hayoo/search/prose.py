@@ -66,7 +66,7 @@ class Prose:
                 (self._likelihood(reading) / likeliest) ** self._rates["unlikely_language"],
             )
             for reading in readings
-            if unfinished or any(n for terms in reading.words.values() for _, n in terms)
+            if not all(having.values()) or any(n for ts in reading.words.values() for _, n in ts)
         ]
         # Some words are stop words in every language, and the raw text alone has them.
         for context in (c for c in self._contexts if not readings and not c.depends_on_language):

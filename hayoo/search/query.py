@@ -7,6 +7,7 @@ from typing import NamedTuple, TypeAlias
 
 from hayoo import limits
 from hayoo.errors import QueryError, suggest
+from hayoo.search.pasted import without_code
 from hayoo.signatures.lexer import SYMBOL, is_operator, tokens
 
 FILTERS = ("package", "module", "kind", "is", "language", "set")
@@ -34,7 +35,7 @@ _QUALIFIED = re.compile(
 )
 # In `Vec::push`, or in `push::Vec a -> a` if no language that is indexed has such paths.
 PATH_SEPARATOR = re.compile(r"(?<=\w)::(?=[\w~]|\s*$)")
-_CALL = re.compile(r"(?<=\w)(?<!operator)(?:!|!?\(\)?|!?\(\.\.\.\))$")
+_CALL = re.compile(r"(?<=\w)(?<!operator)(?:!|!?\(\)?)$")
 _BRACKETED_NAME = re.compile(r"\(\)|\(#,+#\)|\[\]")
 _TYPE_WORD = r"(?:(?:[A-Z][\w']*+\.)*[A-Z][\w']*+|[a-z_]\b)"
 _APPLIED_TYPE = re.compile(rf"\(*(?=[A-Z]){_TYPE_WORD}(?:[\s()\[\],]++{_TYPE_WORD}?)++")
@@ -119,7 +120,8 @@ def parse_query(text: str, contexts: Collection[str], has_paths: bool = False) -
             rest = _blank(rest, chunk.position, len(chunk.text))
         depth += chunk.text.count("(") - chunk.text.count(")")
 
-    if has_paths and re.fullmatch(r"[\w:]+!(?:\(\)?)?", rest.strip()):
+    rest = without_code(rest)
+    if has_paths and re.fullmatch(r"[\w:]+!\(?", rest.strip()):
         required.append(Filter("kind", "macro", IMPLIED))
     query = Query(text, None, required, excluded)
     if (instance := re.match(r"\s*instance\s+(?=[A-Z_(])", rest)) and not _is_boolean(chunks):

@@ -38,7 +38,7 @@ def list_folder(root: Path, around: Surroundings, listing: Listing) -> None:
             if not child.name.isprintable():
                 listing.skipped["unprintable file name"] += is_page
             elif is_page and around.is_noise(prefix + child.name):
-                listing.skip(NOISE)
+                listing.skip(NOISE, child.path)
             elif child.is_symlink() and not os.path.exists(child):
                 listing.skipped["broken link"] += is_page
             elif child.is_dir():
