@@ -10,6 +10,7 @@
     </page>
 
 `signature`, `declaration` and `instance` hold text and `<a href>` links, and `doc` holds HTML.
+Instead, `links` may give the start, length and target of each link, one to a line.
 An entry may name its own `module` and `language`, and may be marked `minor`.
 """
 
@@ -32,6 +33,11 @@ _CLEANER = nh3.Cleaner(
     attributes={"*": set(), "a": {"href"}, "td": _SPANS, "th": _SPANS},
     url_schemes={"http", "https", "mailto", "file"},
     link_rel=None,
+)
+_TITLE = re.compile(r'(<a href="[^"<>]*") title="[^"<>]*">')
+_HARMLESS = re.compile(
+    r"(?:[^<>&]++|&(?:amp|lt|gt);|</?(?:p|code|em|strong)>|</a>"
+    r'|<a href="(?:https?://|file://|[\w.-]*+[/#"])(?:(?<=")|[\w./:#+-]*+")>)*+'
 )
 _PRE = re.compile(r"(<pre>.*?</pre>)", re.DOTALL)
 
@@ -98,6 +104,7 @@ def read_entry(element: Element, fields: dict[str, str]) -> Entry:
     if (part := parts.pop("declaration", None)) is not None:
         declaration, links = linked_text(part)
     if (part := parts.pop("doc", None)) is not None and (len(part) or part.text):
+        part.attrib.clear()
         doc = _sanitise(etree.tostring(part, encoding="unicode", method="html", with_tail=False))
     texts = {tag: plain_text(part) for tag, part in parts.items()}
     return Entry(
@@ -127,6 +134,10 @@ def read_instance(element: Element) -> Instance:
 
 @lru_cache(maxsize=4096)
 def _sanitise(html: str) -> str:
+    # Most docs use only the plainest markup, and checking for that is several times as quick.
+    plain = _TITLE.sub(r"\1>", html.removeprefix("<doc>").removesuffix("</doc>"))
+    if _HARMLESS.fullmatch(plain):
+        return " ".join(plain.replace("\xa0", "&nbsp;").split())
     pieces = _PRE.split(_CLEANER.clean(html))
     pieces[::2] = [" ".join(piece.split()) for piece in pieces[::2]]
     return "".join(pieces)

@@ -39,6 +39,9 @@ def plain_text(element: Element) -> str:
 
 def linked_text(element: Element) -> tuple[str, tuple[Link, ...]]:
     """Return an element's text with its spaces collapsed, and the links within it."""
+    if (listed := element.get("links")) is not None:
+        lines = [line.split(" ", 2) for line in listed.split("\n") if line]
+        return element.text or "", tuple([(int(at), int(size), href) for at, size, href in lines])
     pieces = [element.text or ""]
     targets = []
     for child in element:

@@ -3,7 +3,6 @@
 import re
 import unicodedata
 from collections.abc import Callable, Sequence
-from functools import lru_cache
 from typing import Any
 
 import tantivy
@@ -21,9 +20,19 @@ _LETTER = r"[\w\u0300-\u036f\u0900-\u0963\u0966-\u0e4e]"
 _WORD = re.compile(rf"{_LETTER}+(?:'{_LETTER}+)*")
 # In a step that takes a language, this stands for the page's.
 _AUTO = "auto"
+_REMEMBERED_WORDS = 200_000
 _LOWER = r"[^\W\d_A-Z]"
+_ASCII_WORD = re.compile(r"[A-Za-z0-9]+(?:'[A-Za-z0-9]+)*")
+
+
+def _words(text: str) -> list[str]:
+    if text.isascii():
+        return _ASCII_WORD.findall(text)
+    return _WORD.findall(text.replace("_", " ").replace("’", "'"))
+
+
 _SPLITTERS: dict[str, Step] = {
-    "words": lambda text: _WORD.findall(text.replace("_", " ").replace("’", "'")),
+    "words": _words,
     "identifier": re.compile(rf"[A-Z]+(?!{_LOWER})\d*|[A-Z]?{_LOWER}+\d*|\d+").findall,
     "whitespace": str.split,
 }
@@ -100,6 +109,19 @@ def depends_on_language(settings: Sequence[StepSetting]) -> bool:
     return any(isinstance(setting, dict) and _AUTO in setting.values() for setting in settings)
 
 
+class _Memo(dict[str, str]):
+    """A third of the cost of `lru_cache`, which counts when it is asked for every word."""
+
+    def __init__(self, function: Callable[[str], str]) -> None:
+        self._function = function
+
+    def __missing__(self, key: str) -> str:
+        if len(self) >= _REMEMBERED_WORDS:
+            self.clear()
+        value = self[key] = self._function(key)
+        return value
+
+
 class Analyzer:
     def __init__(self, settings: Sequence[StepSetting], language: str = "") -> None:
         named = [_make_step(setting, language) for setting in settings]
@@ -109,18 +131,21 @@ class Analyzer:
         first_split = next((i + 1 for i, (name, _) in enumerate(named) if name == "split"), 0)
         self._text_steps, self._word_steps = steps[:first_split], steps[first_split:]
         # Words repeat so much that a cache makes the rest of the steps nearly free.
-        self._word = lru_cache(maxsize=200_000)(self._analyse_word)
+        self._word = _Memo(self._analyse_word).__getitem__ if first_split else self._analyse_word
+        self.splits = any(name in ("split", "bigrams") for name, _ in named)
 
     def _analyse_word(self, word: str) -> str:
         terms = _run(self._word_steps, word)
-        return " ".join(
-            self._tag + "\N{NO-BREAK SPACE}".join(term.split()) for term in terms if term
-        )
+        if len(terms) == 1 and terms[0].isprintable() and " " not in terms[0]:
+            return terms[0] and self._tag + terms[0]
+        return " ".join([self._tag + "\N{NO-BREAK SPACE}".join(t.split()) for t in terms if t])
 
     def spaced(self, text: str) -> str:
         """Return the terms with spaces between them, as the text index takes them."""
         if not text.isascii():
             text = unicodedata.normalize("NFC", text)
+        if not self._text_steps:
+            return self._word(text)
         return " ".join(map(self._word, _run(self._text_steps, text)))
 
     def terms(self, text: str) -> list[str]:

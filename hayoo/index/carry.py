@@ -5,10 +5,11 @@ next. A hit whose page and places are unchanged keeps its ticket, its document a
 """
 
 from array import array
+from collections.abc import Sequence
 from pathlib import Path
 from zlib import crc32
 
-from hayoo.index.plan import Plan
+from hayoo.index.plan import Draft
 from hayoo.index.tables import Table, write_table
 
 # A smaller index is quick to write afresh.
@@ -17,20 +18,21 @@ _FEWEST_HITS = 30_000
 _MOST_CHURN = 0.2
 
 
-def assign_tickets(plan: Plan, base: Path | None, folder: Path) -> None:
-    keys = _keys(plan)
-    plan.tickets = list(range(len(keys)))
+def assign_tickets(draft: Draft, base: Path | None, folder: Path) -> None:
+    keys = _keys(draft)
+    for hit in draft.hits:
+        hit.ticket = hit.number
     if base is not None and len(keys) >= _FEWEST_HITS:
-        _carry(plan, keys, base)
-    numbers = array("i", [-1]) * max(plan.first_new_ticket, max(plan.tickets) + 1)
-    for number, ticket in enumerate(plan.tickets):
+        _carry(draft, keys, base)
+    tickets = array("i", [hit.ticket for hit in draft.hits])
+    numbers = array("i", [-1]) * max(draft.layout.first_new_ticket, max(tickets) + 1)
+    for number, ticket in enumerate(tickets):
         numbers[ticket] = number
-    arrays = array("i", plan.tickets), numbers, array("q", keys)
-    write_table(str(folder / "tickets"), [values.tobytes() for values in arrays])
+    write_table(str(folder / "tickets"), [values.tobytes() for values in (tickets, numbers, keys)])
 
 
-def _carry(plan: Plan, keys: list[int], base: Path) -> None:
-    table = Table(str(base / "tickets"))
+def _carry(draft: Draft, keys: Sequence[int], base: Path) -> None:
+    table, layout = Table(str(base / "tickets")), draft.layout
     tickets, issued = table.view(0).cast("i"), len(table.view(1).cast("i"))
     earlier = {key: number for number, key in enumerate(table.view(2).cast("q"))}
     matches = [earlier.pop(key, None) for key in keys]
@@ -38,36 +40,33 @@ def _carry(plan: Plan, keys: list[int], base: Path) -> None:
     if (len(keys) - kept) + (issued - kept) > _MOST_CHURN * len(keys):
         return
     importance = Table(str(base / "constants")).view(0).cast("f")
-    plan.base, plan.first_new_ticket = str(base), issued
-    plan.spent_tickets = [tickets[number] for number in earlier.values()]
-    for number, match in enumerate(matches):
+    layout.base, layout.first_new_ticket = str(base), issued
+    layout.spent_tickets = [tickets[number] for number in earlier.values()]
+    for hit, match in zip(draft.hits, matches, strict=True):
         if match is None:
-            plan.tickets[number] = issued
+            hit.ticket = issued
             issued += 1
         else:
-            plan.tickets[number], plan.hits[number].importance = tickets[match], importance[match]
+            hit.ticket, hit.importance = tickets[match], importance[match]
 
 
-def _keys(plan: Plan) -> list[int]:
+def _keys(draft: Draft) -> "array[int]":
     """Sum up all that goes into each hit's document. The hash of integers is not randomised."""
+    layout = draft.layout
     sets: dict[str, list[str]] = {}
-    for site in plan.sites:
+    for site in layout.sites:
         sets.setdefault(site.package, []).extend(site.sets)
-    sites = [crc32(repr((site, sets[site.package])).encode()) for site in plan.sites]
-    parts = [crc32(repr((Path(item.part).name, item.files)).encode()) for item in plan.inputs]
-    modules = [sites[m.site] << 32 | crc32(m.name.encode()) for m in plan.modules]
+    sites = [crc32(repr((site, sets[site.package])).encode()) for site in layout.sites]
+    parts = [crc32(repr((Path(item.part).name, item.files)).encode()) for item in layout.inputs]
+    modules = [sites[m.site] << 32 | crc32(m.name.encode()) for m in layout.modules]
     pages = [
-        hash((parts[plan.input_of(n)], crc32(f"{m.file} {m.name} {m.language}".encode())))
-        for n, m in enumerate(plan.modules[: plan.starts[-1]])
+        hash((parts[layout.input_of(n)], crc32(f"{m.file} {m.name} {m.language}".encode())))
+        for n, m in enumerate(layout.modules[: layout.starts[-1]])
     ]
-    return [
-        hash(
-            (
-                pages[hit.page],
-                hit.position,
-                hit.is_instance,
-                *[modules[p.module] for p in hit.places],
-            )
-        )
-        for hit in plan.hits
-    ]
+    return array(
+        "q",
+        (
+            hash((pages[h.page], h.position, h.is_instance, *[modules[p.module] for p in h.places]))
+            for h in draft.hits
+        ),
+    )

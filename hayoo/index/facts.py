@@ -40,7 +40,7 @@ class Facts(msgspec.Struct, array_like=True, frozen=True, gc=False):
 
 
 def facts_of(entry: Entry, language: str, module: str) -> Facts:
-    links = dict.fromkeys([*(href for _, _, href in entry.links), *_DOC_LINK.findall(entry.doc)])
+    links = dict.fromkeys([link[2] for link in entry.links] + _DOC_LINK.findall(entry.doc))
     shape = entry.signature or entry.declaration
     if language == HASKELL:
         shape = _QUANTIFIER.sub("", shape.rpartition("=>")[2])
@@ -86,7 +86,7 @@ def _parsed(
     try:
         return tuple([as_template(signature, role) for signature in parse(heading)])
     except TypeSyntaxError:
-        return None
+        return None if role == "value" else ()
 
 
 def as_template(signature: Signature, role: Role) -> Template:

@@ -1,5 +1,8 @@
 """The fields of the text index. A context has one, and more for short prefixes and substrings."""
 
+from math import frexp, ldexp
+
+_PRECISION = 1 << 18
 TICKET = "ticket"
 WEIGHT = "weight"
 SENTENCE_WEIGHT = "sentence_weight"
@@ -26,7 +29,9 @@ def grams(term: str) -> list[str]:
 
 def weight_value(factor: float) -> float:
     """tantivy multiplies a score by log2(2 + value). Return the value that gives `factor`."""
-    return float(2.0**factor - 2)
+    # A column of values with few significant bits takes half the space.
+    mantissa, exponent = frexp(2.0**factor - 2)
+    return ldexp(round(mantissa * _PRECISION) / _PRECISION, exponent)
 
 
 def word_factor(importance: float, importance_range: float) -> float:

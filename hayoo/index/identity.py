@@ -1,13 +1,15 @@
 """Decides which entries on different pages are one definition, re-exported."""
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterator
+from functools import cache
 from os.path import commonprefix
+from typing import Any
 
 import msgspec
 
-from hayoo.extract.entries import Entry
+from hayoo.index.linker import Linker
 from hayoo.index.parts import PagePart
-from hayoo.index.plan import Layout, Linker
+from hayoo.index.plan import Layout
 from hayoo.index.sites import plain_anchor
 from hayoo.languages import HASKELL, SECTION
 
@@ -28,6 +30,8 @@ class Sighting(msgspec.Struct, frozen=True, gc=False):
     links: tuple[str, ...]
     parent: str
     is_minor: bool
+    # Of a type or class.
+    is_declaration: bool
 
 
 class Definition(msgspec.Struct, gc=False):
@@ -36,35 +40,37 @@ class Definition(msgspec.Struct, gc=False):
     sightings: list[Sighting]
 
 
-def sightings_of(number: int, page: PagePart, pool: dict[str, str]) -> list[Sighting]:
-    """`pool` lets equal strings share their memory."""
-    share = pool.setdefault
-
-    def source_of(entry: Entry) -> str:
-        if page.language == HASKELL:
-            return entry.source.partition("#")[0]
-        # A macro defines the methods of many types on one line.
-        return f"{entry.source.lstrip('./')} {entry.owner}" if "#" in entry.source else ""
-
-    return [
-        Sighting(
+def sightings_of(number: int, page: PagePart, pool: dict[Any, Any]) -> Iterator[Sighting]:
+    """`pool` lets equal values share their memory."""
+    share, is_haskell = pool.setdefault, page.language == HASKELL
+    for position, (entry, facts) in enumerate(zip(page.entries, page.facts, strict=True)):
+        source, signature = entry.source, entry.signature
+        if is_haskell:
+            source = source.partition("#")[0]
+        else:
+            # A macro defines the methods of many types on one line.
+            source = f"{source.lstrip('./')} {entry.owner}" if "#" in source else ""
+        links = pool.get(facts.links)
+        if links is None:
+            links = tuple(map(share, facts.links, facts.links))
+            pool[links] = links
+        yield Sighting(
             page=number,
             position=position,
             name=share(entry.name, entry.name),
             kind=share(entry.kind, entry.kind),
             anchor=share(entry.anchor, entry.anchor),
-            signature=share(entry.signature, entry.signature),
-            source=share(source := source_of(entry), source),
+            signature=share(signature, signature),
+            source=share(source, source),
             # A constraint with a message exists to make the compiler refuse the function.
-            is_deprecated=bool(entry.deprecated) or '" =>' in entry.signature,
+            is_deprecated=bool(entry.deprecated) or (is_haskell and '" =>' in signature),
             shape=facts.signature,
             doc=facts.doc,
-            links=tuple([share(link, link) for link in facts.links]),
+            links=links,
             parent=share(entry.parent, entry.parent),
             is_minor=entry.is_minor,
+            is_declaration=bool(entry.declaration) and not signature,
         )
-        for position, (entry, facts) in enumerate(zip(page.entries, page.facts, strict=True))
-    ]
 
 
 def merge(sightings: list[Sighting], linker: Linker) -> list[Definition]:
@@ -73,16 +79,28 @@ def merge(sightings: list[Sighting], linker: Linker) -> list[Definition]:
     definitions: dict[Hashable, Definition] = {}
     by_name: dict[tuple[int | None, str], list[Definition]] = {}
     by_content: dict[tuple[str, int, int], Definition] = {}
-    followed: dict[tuple[int, str], tuple[int | None, str]] = {}
     vague: list[tuple[Sighting, int | None]] = []
 
-    def define(key: Hashable, site: int | None, seen: Sighting) -> None:
-        if key not in definitions:
-            definitions[key] = definition = Definition(site, [])
-            by_name.setdefault((site, plain_anchor(seen.anchor)), []).append(definition)
+    def define(key: Hashable, site: int | None, seen: Sighting, anchor: str) -> None:
+        if (definition := definitions.get(key)) is not None:
+            definition.sightings.append(seen)
+            return
+        definitions[key] = definition = Definition(site, [seen])
+        # Only the names that some vague entry has are ever looked up.
+        if seen.name in vague_names:
+            by_name.setdefault((site, anchor), []).append(definition)
             by_content.setdefault((seen.anchor, seen.shape, seen.doc), definition)
-        definitions[key].sightings.append(seen)
 
+    @cache
+    def follow(here: int, source: str) -> tuple[int | None, Hashable]:
+        """Return the site that a source link leads to, and the file if it names one."""
+        site, file = linker.finder.follow(here, source)
+        if not file.removeprefix("src/"):
+            return site, None
+        return site, source if site is None else (site, file.replace(".", "-"))
+
+    haskell = (seen for seen in sightings if modules[seen.page].language == HASKELL)
+    vague_names = {s.name for s in haskell if not follow(modules[s.page].site, s.source)[1]}
     for seen in sightings:
         here = modules[seen.page].site
         if not seen.anchor or modules[seen.page].language != HASKELL:
@@ -92,12 +110,10 @@ def merge(sightings: list[Sighting], linker: Linker) -> list[Definition]:
                 identity = seen.page, seen.position
             definitions.setdefault(identity, Definition(here, [])).sightings.append(seen)
             continue
-        if (here, seen.source) not in followed:
-            followed[here, seen.source] = linker.finder.follow(here, seen.source)
-        site, file = followed[here, seen.source]
-        if file.removeprefix("src/"):
-            where = seen.source if site is None else (site, file.replace(".", "-"))
-            define((where, plain_anchor(seen.anchor)), site, seen)
+        site, file = follow(here, seen.source)
+        if file:
+            anchor = plain_anchor(seen.anchor)
+            define((file, anchor), site, seen, anchor)
         else:
             vague.append((seen, site))
 
@@ -117,7 +133,7 @@ def merge(sightings: list[Sighting], linker: Linker) -> list[Definition]:
             # With no docs and no source, only the types that it links to tell namesakes apart.
             scope = seen.source if site is None else site
             links = None if seen.source else _linked_pages(seen, linker)
-            define((scope, anchor, seen.shape, seen.doc, links), site, seen)
+            define((scope, anchor, seen.shape, seen.doc, links), site, seen, anchor)
     return list(definitions.values())
 
 
@@ -126,7 +142,7 @@ def _plain_identity(seen: Sighting, layout: Layout) -> Hashable:
     module = layout.modules[seen.page]
     site = layout.sites[module.site]
     if seen.kind == "package":
-        return seen.name, site.language
+        return site.package, site.language
     if seen.kind == SECTION and seen.doc:
         return module.site, seen.name, seen.doc
     if seen.source and seen.kind != "module":
@@ -140,7 +156,7 @@ def _plain_identity(seen: Sighting, layout: Layout) -> Hashable:
 def _linked_pages(seen: Sighting, linker: Linker) -> tuple[object, ...]:
     """A type's link to itself says nothing of where it is from, unless it is all there is."""
     links = [link for link in seen.links if "#t" in link and not (seen.doc and link[0] == "#")]
-    return tuple(linker.page(seen.page, link) for link in links)
+    return tuple((linker.page(seen.page, to), plain_anchor(to.partition("#")[2])) for to in links)
 
 
 def _same_types(seen: Sighting, other: Sighting, linker: Linker) -> bool:

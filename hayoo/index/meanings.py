@@ -1,7 +1,8 @@
 """Numbers the types and classes, so that namesakes such as the two `Text`s stay apart."""
 
 from collections import Counter
-from functools import partial
+from collections.abc import Callable
+from functools import cache, partial
 from itertools import count, islice
 from pathlib import Path
 
@@ -9,7 +10,8 @@ import msgspec
 
 from hayoo.index.analysis import fold
 from hayoo.index.facts import Template
-from hayoo.index.plan import Linker, Plan
+from hayoo.index.linker import Linker
+from hayoo.index.plan import Declaration, PlannedHit
 from hayoo.index.tables import write_table
 from hayoo.index.typekeys import BUILT_IN, MEANING_BITS, MEANINGS
 from hayoo.languages import HASKELL, dotted
@@ -37,37 +39,32 @@ class Meaning(msgspec.Struct, array_like=True):
 
 
 class Meanings:
-    def __init__(self, plan: Plan, linker: Linker, language: str) -> None:
-        self.plan, self.linker, self.language = plan, linker, language
+    def __init__(self, linker: Linker, language: str, declarations: list[Declaration]) -> None:
+        self.linker, self.language, self._modules = linker, language, linker.layout.modules
         # By the number of a name, the most arguments that it is given.
         self._arities: Counter[int] = Counter()
         self.synonyms: dict[int, Synonym] = {}
         self._numbers = {name: number for number, name in enumerate(BUILT_IN)}
         self._meanings = [[Meaning("data", 1, [])] for _ in BUILT_IN]
-        self._declared: list[tuple[int, str, str]] = []
         self._of_hit: dict[int, int] = {}
         self._in_site: dict[tuple[int, str], int] = {}
         self._outside: dict[tuple[str, str], int] = {}
+        own = (each for each in declarations if self._modules[each.hit.page].language == language)
+        # Each name's meanings are numbered from the most important down.
+        for declaration in sorted(own, key=lambda each: -each.hit.importance):
+            self._declare(declaration.hit, declaration.name, declaration.kind)
 
-    def declare(self, hit: int, name: str, kind: str) -> None:
-        module = self.plan.modules[self.plan.hits[hit].page].name
-        name = notation(self.language).type_name(
-            name.rpartition(".")[2] if name[0].isalpha() else name, module
-        )
-        self._declared.append((hit, f"({name})" if name[:1] == "," else name, kind))
-
-    def number_declarations(self) -> None:
-        """Number each name's meanings from the most important down."""
-        plan = self.plan
-        for number, name, kind in sorted(self._declared, key=lambda d: -plan.hits[d[0]].importance):
-            hit = plan.hits[number]
-            modules = [plan.modules[place.module] for place in hit.places]
-            names = list(dict.fromkeys(dotted(module.name) for module in modules))
-            if name == "List" and any(module in _LIST_MODULES for module in names):
-                name = "[]"
-            self._of_hit[number] = self._add(name, Meaning(kind, round(hit.importance, 3), names))
-            for module in modules:
-                self._in_site.setdefault((module.site, name), self._of_hit[number])
+    def _declare(self, hit: PlannedHit, name: str, kind: str) -> None:
+        modules = [self._modules[place.module] for place in hit.places]
+        names = list(dict.fromkeys(dotted(module.name) for module in modules))
+        name = name.rpartition(".")[2] if name[0].isalpha() else name
+        name = notation(self.language).type_name(name, self._modules[hit.page].name)
+        if name == "List" and any(module in _LIST_MODULES for module in names):
+            name = "[]"
+        name = f"({name})" if name[:1] == "," else name
+        self._of_hit[hit.number] = self._add(name, Meaning(kind, round(hit.importance, 3), names))
+        for module in modules:
+            self._in_site.setdefault((module.site, name), self._of_hit[hit.number])
 
     def _add(self, name: str, meaning: Meaning) -> int:
         number = self._numbers.setdefault(name, len(self._numbers))
@@ -81,8 +78,10 @@ class Meanings:
     def _meaning(self, constructor: int) -> Meaning:
         return self._meanings[constructor >> MEANING_BITS][constructor % MEANINGS]
 
-    def fill(self, page: int, template: Template) -> str:
-        return template.json.format(*[self.resolve(page, *c) for c in template.constructors])
+    def filler(self, page: int) -> Callable[[Template], str]:
+        """Return a function that numbers the constructors in the templates of a page."""
+        resolve = cache(lambda constructor: self.resolve(page, *constructor))
+        return lambda template: template.json.format(*map(resolve, template.constructors))
 
     def resolve(self, page: int, written: str, link: str) -> int:
         if link and (hit := self.linker.hit(page, link)) in self._of_hit:
@@ -97,8 +96,8 @@ class Meanings:
             known = self._meanings[number]
             if number < len(BUILT_IN):
                 return number << MEANING_BITS
-            if "/" not in link and (self.plan.modules[page].site, name) in self._in_site:
-                return self._in_site[self.plan.modules[page].site, name]
+            if "/" not in link and (self._modules[page].site, name) in self._in_site:
+                return self._in_site[self._modules[page].site, name]
             if (name, module) not in self._outside:
                 for position, meaning in enumerate(known):
                     if module in meaning.modules or (not link and meaning.importance > _WELL_KNOWN):

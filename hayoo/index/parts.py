@@ -1,9 +1,10 @@
 """The map half of a build: one folder of pages becomes one part file."""
 
 import hashlib
+import os
 from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import TypeVar
+from typing import Generic, TypeVar
 
 import msgspec
 import zstandard
@@ -13,9 +14,9 @@ from hayoo.errors import PageError
 from hayoo.extract.chain import Chain
 from hayoo.extract.entries import Entry, Extract, Instance
 from hayoo.extract.pages import extract_page
+from hayoo.extract.trees import Link
 from hayoo.index.facts import Facts, Template, facts_of, haskell_templates
 from hayoo.index.packages import PackageHeader, group_pages
-from hayoo.index.publish import write_atomically
 from hayoo.index.workers import EXHAUSTING, working_on
 from hayoo.languages import PROSE
 from hayoo.sources.pages import Folder, Page, read_page
@@ -34,6 +35,33 @@ class PagePart(msgspec.Struct, array_like=True, frozen=True, gc=False):
     facts: list[Facts]
     instances: list[tuple[Instance, Template]] = []
     reexports: list[tuple[str, str]] = []
+
+
+class PageText(msgspec.Struct, array_like=True, frozen=True, gc=False):
+    """A view of a `PagePart` that leaves the types undecoded."""
+
+    language: str
+    module: str
+    entries: list[Entry]
+    facts: msgspec.Raw
+    instances: list[tuple[tuple[str, tuple[Link, ...], str, str, str], msgspec.Raw]]
+
+
+class PageTypes(msgspec.Struct, array_like=True, frozen=True, gc=False):
+    """A view of a `PagePart` that leaves the text undecoded."""
+
+    language: str
+    module: str
+    entries: msgspec.Raw
+    facts: list[Facts]
+    instances: list[tuple[msgspec.Raw, Template]]
+
+
+Content = TypeVar("Content", PagePart, PageText, PageTypes)
+
+
+class Pages(msgspec.Struct, Generic[Content], frozen=True):
+    pages: dict[str, list[Content]]
 
 
 class Skip(msgspec.Struct, array_like=True, frozen=True):
@@ -71,7 +99,10 @@ def read_part(path: str | Path, record: type[Record]) -> Record:
 
 def write_part(path: Path, content: object) -> None:
     compressor = zstandard.ZstdCompressor(level=1, write_checksum=True)
-    write_atomically(path, compressor.compress(msgspec.msgpack.encode(content)))
+    # No sync: a part that a power cut spoils fails its checksum, and is made again.
+    temporary = path.with_suffix(f".{os.urandom(4).hex()}.tmp")
+    temporary.write_bytes(compressor.compress(msgspec.msgpack.encode(content)))
+    temporary.replace(path)
 
 
 def extract_folder(

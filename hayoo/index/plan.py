@@ -1,19 +1,22 @@
 """The first half of the reduce: which hits there are, where each is shown, and how much it weighs.
 
-The writers of a generation all work from the plan, so they can run side by side.
+The writers of a generation all work from the plan, so they can run side by side. It is stored in
+slices, one for each input, so that a writer holds only the hits of the part in hand.
 """
 
+from array import array
 from bisect import bisect_right
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from pathlib import Path
+from typing import Any
 
 import msgspec
 
 from hayoo.extract.entries import Entry
-from hayoo.index.facts import Facts
-from hayoo.index.parts import PagePart, Part, read_part
-from hayoo.index.sites import Site, SiteFinder, plain_anchor
-from hayoo.languages import HASKELL
+from hayoo.index.parts import Content, Pages, read_part, write_part
+from hayoo.index.sites import Site
+from hayoo.index.tables import Table, write_table
 
 
 class Module(msgspec.Struct, array_like=True, frozen=True, gc=False):
@@ -44,8 +47,20 @@ class PlannedHit(msgspec.Struct, array_like=True, gc=False):
     position: int
     is_instance: bool
     # The best first.
-    places: list[Place]
+    places: tuple[Place, ...]
     importance: float = 0
+    # Definitions are numbered in the order of their pages, and then instances are.
+    number: int = 0
+    # Its number in the text index. See `carry.py`.
+    ticket: int = 0
+
+
+class Declaration(msgspec.Struct, array_like=True, frozen=True, gc=False):
+    """A type or class, which signatures may name."""
+
+    hit: PlannedHit
+    name: str
+    kind: str
 
 
 class Input(msgspec.Struct, frozen=True):
@@ -60,18 +75,21 @@ class Input(msgspec.Struct, frozen=True):
     # The page that stands in for a missing contents page, if it is one of these.
     stand_in: str
 
-    def pages(self, package: str) -> Iterator[tuple[str, PagePart]]:
-        part = read_part(self.part, Part)
+    def pages(self, view: type[Content]) -> Iterator[tuple[str, bool, Content]]:
+        """Yield each page's file, whether it stands in, and as much of it as `view` has."""
+        record: Any = Pages[view]  # type: ignore[valid-type]
+        pages = read_part(self.part, record).pages
         for file in self.files:
-            first = part.pages[file][0]
-            if file == self.stand_in:
-                first.entries.append(Entry(package, "package"))
-                first.facts.append(Facts(0, 0, (), ()))
-            for page in part.pages[file]:
-                for position, entry in enumerate(page.entries):
-                    if entry.kind == "package":
-                        page.entries[position] = msgspec.structs.replace(entry, name=package)
-                yield file, page
+            for number, page in enumerate(pages[file]):
+                yield file, file == self.stand_in and not number, page
+
+
+def package_entry(entries: Sequence[Entry], position: int, package: str) -> Entry:
+    """Return a page's entry. A package's is named only now, and may be one past the end."""
+    if position == len(entries):
+        return Entry(package, "package")
+    entry = entries[position]
+    return msgspec.structs.replace(entry, name=package) if entry.kind == "package" else entry
 
 
 class Layout(msgspec.Struct):
@@ -80,80 +98,67 @@ class Layout(msgspec.Struct):
     # The number of each input's first page, and then the number of pages.
     starts: list[int] = []
     modules: list[Module] = []
-    # For each module, the hit behind each anchor of its page.
-    anchors: list[dict[str, int]] = []
-
-    def input_of(self, page: int) -> int:
-        return bisect_right(self.starts, page) - 1
-
-    def pages(self, wanted: Iterable[int]) -> Iterator[tuple[int, PagePart]]:
-        """Yield these pages and their neighbours by number, holding one part at a time."""
-        for number in sorted(set(map(self.input_of, wanted))):
-            source = self.inputs[number]
-            pages = source.pages(self.sites[source.site].package)
-            yield from enumerate((page for _, page in pages), self.starts[number])
-
-
-class Plan(Layout):
-    # In the order of their pages. A hit's number is its position here.
-    hits: list[PlannedHit] = []
     # For each site, its share of the links between packages, from 0 to 1.
     site_ranks: list[float] = []
 
-    # Each hit's number in the text index. See `carry.py`.
-    tickets: list[int] = []
     # The generation whose text index is carried on, the first ticket that it lacks, and those
     # of its hits that are gone.
     base: str = ""
     first_new_ticket: int = 0
     spent_tickets: list[int] = []
 
-    def hits_by_page(self, least_ticket: int = 0) -> dict[int, list[int]]:
-        found: dict[int, list[int]] = {}
-        for number, hit in enumerate(self.hits):
-            if self.tickets[number] >= least_ticket:
-                found.setdefault(hit.page, []).append(number)
-        return found
+    def input_of(self, page: int) -> int:
+        return bisect_right(self.starts, page) - 1
 
 
-def read_plan(path: Path) -> Plan:
-    return read_part(path, Plan)
+class Draft(msgspec.Struct):
+    """The whole plan, as the planner holds it."""
+
+    layout: Layout
+    hits: list[PlannedHit] = []
+    # For each module, the hit behind each anchor of its page.
+    anchors: list[dict[str, int]] = []
+    declarations: list[Declaration] = []
+
+    def write(self, folder: Path) -> None:
+        encode, layout = msgspec.msgpack.Encoder().encode, self.layout
+        by_page: list[list[PlannedHit]] = [[] for _ in range(layout.starts[-1])]
+        for hit in self.hits:
+            by_page[hit.page].append(hit)
+        slices = (
+            by_page[start:end] for start, end in zip(layout.starts, layout.starts[1:], strict=False)
+        )
+        folder.mkdir(exist_ok=True)
+        write_part(folder / "layout", layout)
+        write_part(folder / "declarations", self.declarations)
+        write_table(str(folder / "hits"), map(encode, slices))
+        write_table(str(folder / "anchors"), map(encode, self.anchors))
+        importance = array("f", [hit.importance for hit in self.hits])
+        write_table(str(folder / "importance"), [importance.tobytes()])
 
 
-class Linker:
-    """Follows links to pages and to hits."""
+class Plan:
+    """The stored plan, as the writers read it."""
 
-    def __init__(self, layout: Layout) -> None:
-        self.layout = layout
-        self.finder = SiteFinder(layout.sites)
-        backwards = [(n, module) for n, module in enumerate(layout.modules) if module.file][::-1]
-        backwards.sort(key=lambda pair: layout.sites[pair[1].site].is_current)
-        self._pages = {self._key(m.site, m.file): number for number, m in backwards}
-        self._anywhere = {m.file: number for number, m in backwards if m.language == HASKELL}
-        self._folder = -1, ""
-        self._known: dict[str, tuple[int | None, str]] = {}
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+        self.layout = layout = read_part(folder / "layout", Layout)
+        self.sites, self.modules = layout.sites, layout.modules
+        self.importance = Table(str(folder / "importance")).view(0).cast("f")
+        self._hits, anchors = Table(str(folder / "hits")), Table(str(folder / "anchors"))
+        self.anchors = lru_cache(maxsize=5000)(lambda page: msgspec.msgpack.decode(anchors[page]))
 
-    def _key(self, site: int, file: str) -> tuple[str, str]:
-        """Packages may share a root, as crates do. A folder's own page has several names."""
-        return self.layout.sites[site].folder, file.removesuffix("index.html").removesuffix(".")
+    def declarations(self) -> list[Declaration]:
+        return read_part(self._folder / "declarations", list[Declaration])
 
-    def page(self, origin: int, href: str) -> tuple[int | None, str]:
-        """Return the page and anchor that a link on the page `origin` means."""
-        if href.startswith("#"):
-            return origin, plain_anchor(href[1:])
-        here = self.layout.modules[origin]
-        if (folder := (here.site, here.file.rpartition("/")[0])) != self._folder:
-            self._folder, self._known = folder, {}
-        if href not in self._known:
-            path, _, anchor = href.partition("#")
-            target, file = self.finder.follow(here.site, path, here.file)
-            page = None if target is None or not path else self._pages.get(self._key(target, file))
-            is_haddock = here.language == HASKELL and file != "index.html"
-            if page is None and target in (None, here.site) and is_haddock:
-                page = self._anywhere.get(file)
-            self._known[href] = page, plain_anchor(anchor)
-        return self._known[href]
-
-    def hit(self, origin: int, href: str) -> int | None:
-        page, anchor = self.page(origin, href)
-        return None if page is None else self.layout.anchors[page].get(anchor)
+    def pages(
+        self, view: type[Content], least_ticket: int = 0
+    ) -> Iterator[tuple[Content, list[PlannedHit]]]:
+        """Yield each page with the hits whose content it has, reading one part at a time."""
+        for number in range(len(self._hits)):
+            by_page = msgspec.msgpack.decode(self._hits[number], type=list[list[PlannedHit]])
+            if least_ticket:
+                by_page = [[hit for hit in hits if hit.ticket >= least_ticket] for hits in by_page]
+            if any(by_page):
+                pages = (page for _, _, page in self.layout.inputs[number].pages(view))
+                yield from (pair for pair in zip(pages, by_page, strict=True) if pair[1])

@@ -3,15 +3,21 @@
 from array import array
 from collections import Counter
 from collections.abc import Hashable, Iterator
+from functools import cache
+from itertools import chain, groupby
+from operator import attrgetter
+from typing import Any
 
 import numpy as np
 
+from hayoo.extract.entries import Entry
 from hayoo.index.config import Ranking
-from hayoo.index.facts import Template
+from hayoo.index.facts import Facts, Template
 from hayoo.index.identity import Definition, Sighting, merge, sightings_of
 from hayoo.index.importance import Floats, Patterns, by_group, combine, log_scale, page_rank
+from hayoo.index.linker import Linker
 from hayoo.index.parts import PagePart
-from hayoo.index.plan import Input, Linker, Module, Place, Plan, PlannedHit
+from hayoo.index.plan import Declaration, Draft, Input, Layout, Module, Place, PlannedHit
 from hayoo.index.sites import Site, plain_anchor
 from hayoo.languages import CONTAINERS, HASKELL, SECTION, dotted
 
@@ -24,52 +30,68 @@ _PER_LEVEL = 0.12
 _PER_LETTER = 0.002
 
 
-def make_plan(sites: list[Site], inputs: list[Input], ranking: Ranking) -> Plan:
-    return _Planner(Plan(sites, inputs), ranking).plan
+def make_plan(sites: list[Site], inputs: list[Input], ranking: Ranking) -> Draft:
+    return _Planner(Layout(sites, inputs), ranking).draft
 
 
 class _Planner:
-    def __init__(self, plan: Plan, ranking: Ranking) -> None:
-        self.plan = plan
+    def __init__(self, layout: Layout, ranking: Ranking) -> None:
+        self.layout, self.draft = layout, Draft(layout)
         self.weights = ranking.importance
         self.ranking = ranking
         self.instances: list[_Instance] = []
         self.reexports: list[tuple[int, str]] = []
         self.page_factors: list[float] = []
+        # Most hits have one place, which they can share with their neighbours.
+        self.alone = cache(lambda module, page: (Place(module, page),))
         sightings = self.read()
-        self.linker = Linker(plan)
+        self.linker = Linker(layout, self.draft.anchors.__getitem__)
         self.deprecated = {s.page for s in sightings if s.kind == "module" and s.is_deprecated}
         definitions = merge(sightings, self.linker)
         self.site_ranks = self.rank_sites(sightings, definitions)
-        plan.site_ranks = self.site_ranks.tolist()
+        del sightings
+        layout.site_ranks = self.site_ranks.tolist()
         self.module_signals = self.judge_modules()
         self.module_scores = self.score_modules()
         self.exporters = self.follow_reexports()
-        placed = sorted(map(self.place, definitions), key=lambda p: (p[0].page, p[0].position))
-        for number, (hit, definition) in enumerate(placed):
-            plan.hits.append(hit)
-            for seen in definition.sightings:
-                plan.anchors[seen.page].setdefault(plain_anchor(seen.anchor), number)
-        self.rank_entries([definition.sightings for _, definition in placed])
+        self.rank_entries(self.add_definitions(definitions))
+        del definitions
         self.add_instances()
 
+    def add_definitions(self, definitions: list[Definition]) -> list[list[Sighting]]:
+        """Return the sightings of each hit, its own first."""
+        draft = self.draft
+        hits = list(map(self.place, definitions))
+        order = np.lexsort(([hit.position for hit in hits], [hit.page for hit in hits])).tolist()
+        draft.hits += [hits[n] for n in order]
+        sightings = [definitions[n].sightings for n in order]
+        for number, (hit, group) in enumerate(zip(draft.hits, sightings, strict=True)):
+            hit.number = number
+            for seen in group:
+                draft.anchors[seen.page].setdefault(plain_anchor(seen.anchor), number)
+            if group[0].is_declaration and group[0].kind not in (*CONTAINERS, "macro"):
+                draft.declarations.append(Declaration(hit, group[0].name, group[0].kind))
+        return sightings
+
     def lay_out(self) -> Iterator[PagePart]:
-        plan = self.plan
-        for source in plan.inputs:
-            plan.starts.append(len(plan.modules))
+        layout = self.layout
+        for source in layout.inputs:
+            layout.starts.append(len(layout.modules))
             anchors: dict[str, dict[str, int]] = {}
-            for file, page in source.pages(plan.sites[source.site].package):
+            for file, stands_in, page in source.pages(PagePart):
                 path = source.prefix + file
-                plan.modules.append(Module(source.site, page.module, path, page.language))
-                plan.anchors.append(anchors.setdefault(file, {}))
+                layout.modules.append(Module(source.site, page.module, path, page.language))
+                self.draft.anchors.append(anchors.setdefault(file, {}))
                 self.page_factors.append(source.files[file])
+                if stands_in:
+                    page.entries.append(Entry("", "package"))
+                    page.facts.append(Facts(0, 0, (), ()))
                 yield page
-        plan.starts.append(len(plan.modules))
+        layout.starts.append(len(layout.modules))
 
     def read(self) -> list[Sighting]:
-        sightings = []
-        pool: dict[str, str] = {}
-        templates: dict[Template, Template] = {}
+        sightings: list[Sighting] = []
+        pool: dict[Any, Any] = {}
         for number, page in enumerate(self.lay_out()):
             sightings += sightings_of(number, page, pool)
             self.reexports += [(number, href) for _, href in page.reexports]
@@ -78,7 +100,10 @@ class _Planner:
                 module = page.module if is_orphan else instance.module
                 module = pool.setdefault(module, module)
                 source = instance.source.partition("#")[0]
-                template = templates.setdefault(template, template)
+                template = Template(
+                    pool.setdefault(template.json, template.json),
+                    tuple(map(pool.setdefault, template.constructors, template.constructors)),
+                )
                 self.instances.append(
                     (number, position, module, pool.setdefault(source, source), template)
                 )
@@ -86,22 +111,25 @@ class _Planner:
 
     def rank_sites(self, sightings: list[Sighting], definitions: list[Definition]) -> Floats:
         """A package votes for those that it links to, and those that it re-exports from."""
-        modules = self.plan.modules
+        modules = self.layout.modules
         links: Counter[tuple[int, int]] = Counter()
-        for seen in sightings:
-            for href in seen.links:
-                if "/" in href and (target := self.linker.page(seen.page, href)[0]) is not None:
-                    links[modules[seen.page].site, modules[target].site] += 1
-        for definition in definitions:
-            if definition.site is not None:
-                links.update((modules[s.page].site, definition.site) for s in definition.sightings)
+        for page, group in groupby(sightings, attrgetter("page")):
+            for href, count in Counter(chain.from_iterable(seen.links for seen in group)).items():
+                if "/" in href and (target := self.linker.page(page, href)) is not None:
+                    links[modules[page].site, modules[target].site] += count
+        links.update(
+            (modules[seen.page].site, definition.site)
+            for definition in definitions
+            if definition.site is not None
+            for seen in definition.sightings
+        )
         edges = [(a, b, np.log1p(count)) for (a, b), count in links.items() if a != b]
         sources, targets, weights = np.array(edges).reshape(-1, 3).T
-        rank = page_rank(sources, targets, weights, np.ones(len(self.plan.sites)))
-        return by_group(log_scale, rank, [site.language for site in self.plan.sites])
+        rank = page_rank(sources, targets, weights, np.ones(len(self.layout.sites)))
+        return by_group(log_scale, rank, [site.language for site in self.layout.sites])
 
     def judge_modules(self) -> dict[str, Floats]:
-        modules, sites = self.plan.modules, self.plan.sites
+        modules, sites = self.layout.modules, self.layout.sites
         preferred = Patterns(self.ranking.preferred_modules)
         internal = Patterns(dict.fromkeys(self.ranking.internal_modules, 1))
         packages = Patterns(self.ranking.preferred_packages)
@@ -118,7 +146,7 @@ class _Planner:
         }
 
     def _first_of_its_name(self, package_preference: Floats) -> Floats:
-        modules = self.plan.modules
+        modules = self.layout.modules
         names = [(module.language, module.name) for module in modules]
         standing = [self.site_ranks[m.site] + package_preference[n] for n, m in enumerate(modules)]
         best: dict[tuple[str, str], float] = {}
@@ -133,15 +161,15 @@ class _Planner:
             score
             - _PER_LEVEL * dotted(module.name).count(".")
             - _PER_LETTER * len(module.name)
-            - _OLDER_VERSION * (not self.plan.sites[module.site].is_current)
-            for module, score in zip(self.plan.modules, np.asarray(scores).tolist(), strict=True)
+            - _OLDER_VERSION * (not self.layout.sites[module.site].is_current)
+            for module, score in zip(self.layout.modules, np.asarray(scores).tolist(), strict=True)
         ]
 
     def follow_reexports(self) -> dict[int, list[int]]:
         """For each module, find all that re-export it whole, directly or not."""
         direct: dict[int, set[int]] = {}
         for page, href in self.reexports:
-            if (target := self.linker.page(page, href)[0]) is not None:
+            if (target := self.linker.page(page, href)) is not None:
                 direct.setdefault(target, set()).add(page)
         exporters = {}
         for module in direct:
@@ -153,16 +181,16 @@ class _Planner:
             exporters[module] = sorted(found - {module})
         return exporters
 
-    def place(self, definition: Definition) -> tuple[PlannedHit, Definition]:
-        modules = self.plan.modules
+    def place(self, definition: Definition) -> PlannedHit:
+        modules, sightings = self.layout.modules, definition.sightings
+        if len(sightings) == 1 and (page := sightings[0].page) not in self.exporters:
+            return PlannedHit(page, sightings[0].position, False, self.alone(page, page))
 
         def order(module: int) -> tuple[float, int]:
             is_defining = modules[module].site == definition.site
             return -self.module_scores[module] - _DEFINING_PACKAGE * is_defining, module
 
-        sightings = definition.sightings
-        if len(sightings) > 1:
-            sightings.sort(key=lambda seen: (seen.is_minor, order(seen.page)))
+        sightings.sort(key=lambda seen: (seen.is_minor, order(seen.page)))
         own = sightings[0]
         places = {
             seen.page: Place(
@@ -178,10 +206,10 @@ class _Planner:
                 places.setdefault(module, Place(module, seen.page, places[seen.page].anchor))
         minor = {seen.page for seen in sightings if seen.is_minor}
         ordered = [places[m] for m in sorted(places, key=lambda m: (m in minor, order(m)))]
-        return PlannedHit(own.page, own.position, False, ordered), definition
+        return PlannedHit(own.page, own.position, False, tuple(ordered))
 
     def rank_entries(self, sightings: list[list[Sighting]]) -> None:
-        hits, modules = self.plan.hits, self.plan.modules
+        hits, modules = self.draft.hits, self.layout.modules
         own = [seen[0] for seen in sightings]
         sources, targets = array("i"), array("i")
         for number, seen in enumerate(own):
@@ -198,7 +226,7 @@ class _Planner:
         rank = by_group(lambda r: log_scale(np.maximum(r, np.quantile(r, 0.75))), rank, languages)
         signals = {name: values[home] for name, values in self.module_signals.items()}
         signals["deprecated"] = np.maximum(signals["deprecated"], [s.is_deprecated for s in own])
-        packages = [len({modules[seen.page].site for seen in group}) for group in sightings]
+        packages = [len(g) == 1 or len({modules[seen.page].site for seen in g}) for g in sightings]
         importance = combine(
             {
                 **signals,
@@ -219,7 +247,7 @@ class _Planner:
 
     def owner_ranks(self, own: list[Sighting], rank: Floats) -> Floats:
         """Links lead to `String` far more than to its methods. In Haskell they stand alone."""
-        modules = self.plan.modules
+        modules = self.layout.modules
         members = [(n, s) for n, s in enumerate(own) if modules[s.page].language != HASKELL]
         owners: dict[tuple[int, str], float] = {}
         for number, seen in members:
@@ -231,12 +259,12 @@ class _Planner:
         return ranks
 
     def _older_site(self, page: int) -> int | None:
-        site = self.plan.modules[page].site
-        return None if self.plan.sites[site].is_current else site
+        site = self.layout.modules[page].site
+        return None if self.layout.sites[site].is_current else site
 
     def add_instances(self) -> None:
         """An instance is listed under its class, its types, and every re-export of those."""
-        plan = self.plan
+        layout, hits = self.layout, self.draft.hits
         found: dict[Hashable, tuple[float, list[int], _Instance]] = {}
         for instance in self.instances:
             page, _, module, _, template = instance
@@ -246,28 +274,30 @@ class _Planner:
             names = [name.rpartition(".")[2] for name, _ in template.constructors]
             # Where it is defined settles which namesakes it is about. Failing that, links do.
             key = template.json, *names, module or tuple(targets), self._older_site(page)
-            score = self.module_scores[page] + 100 * (plan.modules[page].name == module)
+            score = self.module_scores[page] + 100 * (layout.modules[page].name == module)
             if key not in found or score > found[key][0]:
                 found[key] = score, [target for target in targets if target is not None], instance
-        numbers = {(module.site, module.name): n for n, module in enumerate(plan.modules)}
-        by_name = {m.name: m.site for m in reversed(plan.modules) if m.language == HASKELL}
-        for _, types, (page, position, module, source, _) in found.values():
-            here = plan.modules[page]
+        numbers = {(module.site, module.name): n for n, module in enumerate(layout.modules)}
+        by_name = {m.name: m.site for m in reversed(layout.modules) if m.language == HASKELL}
+        for _, types, (page, position, module, source, _) in sorted(
+            found.values(), key=lambda f: f[2][:2]
+        ):
+            here = layout.modules[page]
             # Its rarest type or class is the likeliest to be from the same package.
-            rarest = min(
-                (plan.hits[t] for t in types), key=lambda hit: hit.importance, default=None
-            )
-            guesses = [plan.modules[rarest.places[0].module].site] if rarest else []
+            rarest = min((hits[t] for t in types), key=lambda hit: hit.importance, default=None)
+            guesses = [layout.modules[rarest.places[0].module].site] if rarest else []
             if source and (linked := self.linker.finder.follow(here.site, source)[0]) is not None:
                 guesses.insert(0, linked)
-            guesses.insert(len(guesses) * plan.sites[here.site].is_current, here.site)
+            guesses.insert(len(guesses) * layout.sites[here.site].is_current, here.site)
             known = [site for site in guesses if (site, module) in numbers]
             site = known[0] if known else by_name.get(module, guesses[0])
             home = (site, module) if module else (here.site, here.name)
             if home not in numbers:
-                numbers[home] = len(plan.modules)
-                plan.modules.append(Module(*home, "", HASKELL))
+                numbers[home] = len(layout.modules)
+                layout.modules.append(Module(*home, "", HASKELL))
             importance = rarest.importance if rarest else 0
-            plan.hits.append(
-                PlannedHit(page, position, True, [Place(numbers[home], page)], importance)
+            hits.append(
+                PlannedHit(
+                    page, position, True, self.alone(numbers[home], page), importance, len(hits)
+                )
             )

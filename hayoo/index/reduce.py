@@ -1,5 +1,6 @@
 """The reduce half of a build: parts become the files of a generation."""
 
+import shutil
 import time
 from collections.abc import Callable
 from pathlib import Path
@@ -9,8 +10,7 @@ import msgspec
 
 from hayoo.index.carry import assign_tickets
 from hayoo.index.config import Config
-from hayoo.index.parts import write_part
-from hayoo.index.plan import Input, Plan, read_plan
+from hayoo.index.plan import Input, Plan
 from hayoo.index.planner import make_plan
 from hayoo.index.sites import Site
 from hayoo.index.workers import Runner
@@ -40,7 +40,7 @@ def reduce_parts(
     for _, added in sorted(runner.run(_write, [(w, plan, config, folder) for w in _WRITERS])):
         counts = added.pop("counts", {}) | counts
         settings |= added
-    plan.unlink()
+    shutil.rmtree(plan)
     (folder / "settings.json").write_bytes(msgspec.json.encode(settings | {"counts": counts}))
     return counts
 
@@ -50,8 +50,8 @@ def _plan(
 ) -> None:
     plan = make_plan(sites, inputs, config.ranking)
     assign_tickets(plan, base, target.parent)
-    write_part(target, plan)
+    plan.write(target)
 
 
 def _write(writer: Writer, plan: Path, config: Config, folder: Path) -> dict[str, Any]:
-    return writer(read_plan(plan), config, folder)
+    return writer(Plan(plan), config, folder)

@@ -34,6 +34,13 @@ def term(prefix: str, value: str) -> str:
     return prefix + value.replace(" ", "\N{NO-BREAK SPACE}")
 
 
+def name_terms(name: str) -> str:
+    """Return the terms for a name and its first letters, in their own case."""
+    name = name.replace(" ", "\N{NO-BREAK SPACE}")
+    starts = [CASED_START + name[:length] for length in range(1, CASED_START_LENGTH + 1)]
+    return " ".join([CASED_NAME + name, *starts])
+
+
 @lru_cache(maxsize=20_000)
 def qualifier_terms(module: str, with_initials: bool = True) -> tuple[str, ...]:
     """Return the ways to abbreviate a module: `ByteString.Lazy`, `Lazy`, `BSL`, `BL`, `L`."""

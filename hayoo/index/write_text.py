@@ -1,6 +1,7 @@
 """Writes the text index: one tantivy document for each hit."""
 
 import shutil
+from collections.abc import Callable
 from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any
@@ -11,58 +12,77 @@ from hayoo.extract.entries import Entry
 from hayoo.index import fields, scopes
 from hayoo.index.analysis import Analyzer
 from hayoo.index.config import Config, Context
-from hayoo.index.documents import VirtualDocument, hits_with_entries
+from hayoo.index.documents import hits_with_entries, home_parts, reads_only_home, text_reader
 from hayoo.index.plan import Plan, PlannedHit
 from hayoo.index.scopes import term
 from hayoo.languages import HASKELL, SECTION, dotted
 
-_WRITER_BYTES = 400_000_000
+_WRITER_BYTES = 500_000_000
+# The name of a field, and terms with spaces between them.
+_Filling = list[tuple[str, str]]
+_Filler = Callable[[Entry, dict[str, str]], _Filling]
 
 
 def write_text(plan: Plan, config: Config, folder: Path) -> dict[str, Any]:
-    (folder / "text").mkdir()
-    # tantivy never changes a file, so two generations can share them.
-    for path in Path(plan.base, "text").iterdir() if plan.base else ():
-        if path.suffix != ".lock":
-            try:
-                (folder / "text" / path.name).hardlink_to(path)
-            except OSError:
-                shutil.copy(path, folder / "text")
-    index = tantivy.Index(_schema(config.contexts), str(folder / "text"))
-    # One thread keeps the documents in one segment, and so ties in one order.
+    index = _open(folder / "text", plan.layout.base, config.contexts)
+    # One thread keeps the documents in one order, and so the ties.
     writer = index.writer(_WRITER_BYTES, num_threads=1)
-    if plan.spent_tickets:
-        spent = tantivy.Query.term_set_query(index.schema, fields.TICKET, plan.spent_tickets)
-        writer.delete_documents_by_query(spent)
+    if spent := plan.layout.spent_tickets:
+        writer.delete_documents_by_query(
+            tantivy.Query.term_set_query(index.schema, fields.TICKET, spent)
+        )
+    filler = cache(lambda number, language: _filler(config.contexts[number], language))
 
-    @cache
-    def writers(kind: str, language: str) -> list[_ContextWriter]:
-        wanted = (n for n, context in enumerate(config.contexts) if context.takes(kind))
-        return [writer_of(number, language if kind == SECTION else "") for number in wanted]
+    @lru_cache(maxsize=1000)
+    def at_home(number: int, is_section: bool) -> tuple[dict[str, str], _Filling, list[_Filler]]:
+        """Return a module's parts, the terms that all its hits share, and what gives the rest."""
+        module = plan.modules[number]
+        home, kind = home_parts(module, plan.sites[module.site]), SECTION * is_section
+        shared, own = [], []
+        for position, context in enumerate(config.contexts):
+            fill = filler(position, module.language * is_section)
+            if context.takes(kind) and reads_only_home(context):
+                shared += fill(Entry("", kind), home)
+            elif context.takes(kind):
+                own.append(fill)
+        return home, shared, own
 
-    writer_of = cache(lambda number, language: _ContextWriter(config.contexts[number], language))
     scope = _ScopeWriter(plan)
-    spread = config.ranking.words["importance_range"]
+    spread = max(config.ranking.words["importance_range"], 1)
     sentence_spread = spread ** config.ranking.words["sentence_importance"]
-    for number, hit, entry in hits_with_entries(plan, plan.first_new_ticket):
+    for hit, entry in hits_with_entries(plan, plan.layout.first_new_ticket):
         document = tantivy.Document()
-        document.add_integer(fields.TICKET, plan.tickets[number])
-        for field, extent in ((fields.WEIGHT, spread), (fields.SENTENCE_WEIGHT, sentence_spread)):
-            document.add_float(
-                field, fields.weight_value(fields.word_factor(hit.importance, extent))
-            )
-        document.add_text(fields.SCOPE, scope.terms(hit, entry))
+        document.add_integer(fields.TICKET, hit.ticket)
+        document.add_float(fields.WEIGHT, fields.weight_value(spread**hit.importance))
+        document.add_float(
+            fields.SENTENCE_WEIGHT, fields.weight_value(sentence_spread**hit.importance)
+        )
+        add = document.add_text
+        add(fields.SCOPE, scope.terms(hit, entry))
         if not hit.is_instance:
-            source = VirtualDocument(plan, hit, entry)
-            for context in writers(entry.kind, plan.modules[hit.page].language):
-                context.add(document, source)
+            home, shared, own = at_home(hit.places[0].module, entry.kind == SECTION)
+            for field, terms in shared:
+                add(field, terms)
+            for fill in own:
+                for field, terms in fill(entry, home):
+                    add(field, terms)
         writer.add_document(document)
     writer.commit()
     writer.wait_merging_threads()
     return {}
 
 
-def _schema(contexts: list[Context]) -> tantivy.Schema:
+def _open(folder: Path, base: str, contexts: list[Context]) -> tantivy.Index:
+    # A worker that died may have left a start.
+    shutil.rmtree(folder, ignore_errors=True)
+    folder.mkdir()
+    # tantivy never changes a file, so two generations can share them.
+    for path in Path(base, "text").iterdir() if base else ():
+        if path.suffix != ".lock":
+            try:
+                (folder / path.name).hardlink_to(path)
+            except OSError:
+                shutil.copy(path, folder)
     builder = tantivy.SchemaBuilder()
 
     def add_terms(name: str, detail: str) -> None:
@@ -73,91 +93,83 @@ def _schema(contexts: list[Context]) -> tantivy.Schema:
     builder.add_float_field(fields.SENTENCE_WEIGHT, fast=True)
     add_terms(fields.SCOPE, "basic")
     for context in contexts:
-        add_terms(fields.terms_field(context.name), "position")
+        is_one_term = context.scoring == "match" and not Analyzer(context.tokeniser).splits
+        add_terms(fields.terms_field(context.name), "basic" if is_one_term else "position")
         if context.short_prefixes:
             add_terms(fields.prefixes_field(context.name), "basic")
         if context.substring_weight:
             add_terms(fields.grams_field(context.name), "position")
-    return builder.build()
+    return tantivy.Index(builder.build(), str(folder))
 
 
-class _ContextWriter:
-    def __init__(self, context: Context, language: str) -> None:
-        self.context = context
-        self.analyzer = Analyzer(context.tokeniser, language)
-        self.field = fields.terms_field(context.name)
-        # Neighbouring hits share their module and package, and often their signature.
-        self.spaced = lru_cache(maxsize=64)(self.analyzer.spaced)
+def _filler(context: Context, language: str) -> _Filler:
+    read, spaced = text_reader(context), Analyzer(context.tokeniser, language).spaced
+    field, lengths = fields.terms_field(context.name), range(1, context.short_prefixes + 1)
+    prefixes, grams = fields.prefixes_field(context.name), fields.grams_field(context.name)
 
-    def add(self, document: tantivy.Document, source: VirtualDocument) -> None:
-        context = self.context
-        if not (text := source.text(context)):
-            return
-        spaced = self.spaced(text)
-        document.add_text(self.field, spaced)
-        if context.short_prefixes:
-            lengths = range(1, context.short_prefixes + 1)
-            prefixes = [word[:length] for word in spaced.split(" ") for length in lengths]
-            document.add_text(fields.prefixes_field(context.name), " ".join(prefixes))
+    def fill(entry: Entry, home: dict[str, str]) -> _Filling:
+        return [(field, spaced(text))] if (text := read(entry, home)) else []
+
+    def fill_with_pieces(entry: Entry, home: dict[str, str]) -> _Filling:
+        filling = fill(entry, home)
+        words = filling[0][1].split(" ") if filling else []
+        if words and lengths:
+            filling.append((prefixes, " ".join([word[:n] for word in words for n in lengths])))
         if context.substring_weight:
-            for word in spaced.split(" "):
-                document.add_text(fields.grams_field(context.name), " ".join(fields.grams(word)))
+            filling += [(grams, " ".join(fields.grams(word))) for word in words]
+        return filling
+
+    return fill_with_pieces if lengths or context.substring_weight else fill
 
 
 class _ScopeWriter:
     def __init__(self, plan: Plan) -> None:
         self.modules, self.sites = plan.modules, plan.sites
-        self.site_of = [module.site for module in plan.modules]
         self.sets_with: dict[str, set[str]] = {}
         for site in (site for site in plan.sites if site.sets):
             self.sets_with.setdefault(site.package, set()).update(site.sets)
-        self.anywhere: list[str] = []
-        self.at_home: list[str] = []
-        for module in plan.modules:
-            site = plan.sites[module.site]
-            terms = [term(scopes.PACKAGE, site.package)]
-            if module.name:
-                terms.append(term(scopes.MODULE, module.name))
-            self.anywhere.append(" ".join(terms))
-            home = term(scopes.HOME_PACKAGE, site.package), term(scopes.LANGUAGE, module.language)
-            self.at_home.append(" ".join(home))
-        self.qualifiers = lru_cache(maxsize=20_000)(self._qualifiers)
+        self.shared = lru_cache(maxsize=4096)(self._shared)
+        self.of_place = lru_cache(maxsize=50_000)(self._of_place)
 
-    def _qualifiers(self, number: int, parent: str) -> str:
+    def terms(self, hit: PlannedHit, entry: Entry) -> str:
+        is_free = self.modules[hit.page].language == HASKELL or entry.kind == SECTION
+        places = tuple([place.module for place in hit.places])
+        shared = self.shared(places, entry.kind, None if is_free else entry.parent)
+        if hit.is_instance or entry.kind == SECTION:
+            return shared
+        return f"{shared} {scopes.name_terms(entry.name)}"
+
+    def _shared(self, places: tuple[int, ...], kind: str, parent: str | None) -> str:
+        """`parent` is None where a qualifier names only the module, as in Haskell."""
+        home = self.modules[places[0]]
+        terms = [term(scopes.KIND, kind), term(scopes.HOME_MODULE, home.name)]
+        if not self.sites[home.site].is_current:
+            terms.append(scopes.SUPERSEDED)
+        if self.sets_with:
+            terms += [term(scopes.SET, name) for name in self._sets(places, home.site)]
+        for number in places:
+            terms.append(self.of_place(number, self.modules[number].site == home.site, parent))
+        return " ".join(terms)
+
+    def _of_place(self, number: int, is_at_home: bool, parent: str | None) -> str:
         module = self.modules[number]
+        package = self.sites[module.site].package
+        terms = [term(scopes.PACKAGE, package)]
+        if module.name:
+            terms.append(term(scopes.MODULE, module.name))
+        if is_at_home:
+            terms += [term(scopes.HOME_PACKAGE, package), term(scopes.LANGUAGE, module.language)]
         path = dotted(".".join(filter(None, [module.name, parent])))
-        terms = scopes.qualifier_terms(path, module.language == HASKELL) if path else ()
+        if path and (is_at_home or parent is not None):
+            terms += scopes.qualifier_terms(path, module.language == HASKELL)
         return " ".join([*terms, *[scopes.MEMBER] * bool(parent)])
 
-    def _sets(self, hit: PlannedHit, home: int) -> set[str]:
+    def _sets(self, places: tuple[int, ...], home: int) -> set[str]:
         """A re-export brings a hit into a set, unless the set has its own version of the hit."""
-        sites = [self.sites[self.site_of[place.module]] for place in hit.places]
         package = self.sites[home].package
         return {
             name
-            for site in sites
+            for site in (self.sites[self.modules[number].site] for number in places)
             for name in site.sets
             if site.package == package or name not in self.sets_with.get(package, ())
         }
-
-    def terms(self, hit: PlannedHit, entry: Entry) -> str:
-        home = self.site_of[hit.places[0].module]
-        shown_under = self.modules[hit.places[0].module].name
-        terms = [term(scopes.KIND, entry.kind), term(scopes.HOME_MODULE, shown_under)]
-        if not self.sites[home].is_current:
-            terms.append(scopes.SUPERSEDED)
-        if self.sets_with:
-            terms += [term(scopes.SET, name) for name in self._sets(hit, home)]
-        is_free = self.modules[hit.page].language == HASKELL or entry.kind == SECTION
-        parent = "" if is_free else entry.parent
-        for place in hit.places:
-            terms.append(self.anywhere[place.module])
-            if self.site_of[place.module] == home:
-                terms.append(self.at_home[place.module])
-            if self.site_of[place.module] == home or not is_free:
-                terms.append(self.qualifiers(place.module, parent))
-        if not hit.is_instance and entry.kind != SECTION:
-            terms.append(term(scopes.CASED_NAME, entry.name))
-            lengths = range(1, scopes.CASED_START_LENGTH + 1)
-            terms += [term(scopes.CASED_START, entry.name[:length]) for length in lengths]
-        return " ".join(terms)

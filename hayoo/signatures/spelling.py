@@ -1,58 +1,58 @@
 """Signatures as index terms: one that ignores spacing, and one that keeps only the shape."""
 
+import re
 from functools import lru_cache
 from string import ascii_lowercase
 
-from hayoo.signatures.lexer import SPELLINGS, TOKEN
+from hayoo.signatures.lexer import SPELLINGS
 
 # Index terms hold no ordinary space.
 _GAP = "\N{NO-BREAK SPACE}"
-_OPENERS, _CLOSERS = ("(", "[", "(#"), (")", "]", "#)")
-_MODIFIERS = {"extern", "inline", "static", "virtual", "explicit", "constexpr", "pub", "public"}
+_OTHER_SPELLING = re.compile("|".join(map(re.escape, SPELLINGS)))
+_MODIFIERS = re.compile(
+    r"(?:(?:extern|inline|static|virtual|explicit|constexpr|pub|public) (?=\w))*"
+)
+_LANDMARK = re.compile(r"[()\[\]]|[-=]>|\.(?![A-Z])")
+_IDLE_SPACE = re.compile(r""" (?![\w"])|(?<![\w"'#]) """)
+_NAME = re.compile(r"""("[^"]*"|(?:[A-Z][\w']*\.)*\w[\w']*#*)""")
 
 
+@lru_cache(maxsize=16)  # Both terms are made of one signature in turn.
 def compact(signature: str) -> str:
     """`Int -> Maybe Int` and `Int->Maybe  Int` give the same term. The context is left out."""
-    return _join(_body(signature))
+    text = " ".join(signature.split())
+    if not text.isascii():
+        text = _OTHER_SPELLING.sub(lambda found: f" {SPELLINGS[found[0]]} ", text)
+        text = " ".join(text.split())
+    return _IDLE_SPACE.sub("", _body(text)).replace(" ", _GAP)
 
 
 def normalize(signature: str) -> str:
     """Rename every type by first appearance: `String -> Int -> Int` is `a->b->b`."""
-    letters: dict[str, str] = {}
-    words = _body(signature)
-    for word in words:
-        if _is_name(word) and word not in letters:
-            turn, letter = divmod(len(letters), len(ascii_lowercase))
-            letters[word] = f"{ascii_lowercase[letter]}{turn or ''}"
-    return _join([letters.get(word, word) for word in words])
+    pieces = _NAME.split(compact(signature))
+    letters = {name: _letter(number) for number, name in enumerate(dict.fromkeys(pieces[1::2]))}
+    pieces[1::2] = map(letters.__getitem__, pieces[1::2])
+    return "".join(pieces)
 
 
-def _is_name(word: str) -> bool:
-    return word[0].isalnum() or word[0] in '_"'
+@lru_cache(maxsize=256)
+def _letter(number: int) -> str:
+    turn, letter = divmod(number, len(ascii_lowercase))
+    return f"{ascii_lowercase[letter]}{turn or ''}"
 
 
-@lru_cache(maxsize=16)  # Both terms are made of one signature in turn.
-def _body(signature: str) -> list[str]:
-    """Return the tokens after any modifiers, outer quantifiers and class context."""
-    words = [SPELLINGS.get(word, word) for word in TOKEN.findall(signature)]
-    while len(words) > 2 and words[0] in _MODIFIERS and _is_name(words[1]):
-        del words[0]
-    if "=>" not in words and "forall" not in words:
-        return words
+def _body(text: str) -> str:
+    """Return what follows any modifiers, outer quantifiers and class context."""
+    text = _MODIFIERS.sub("", text, count=1)
+    if "=>" not in text and "forall" not in text:
+        return text
     start = depth = 0
-    for index, word in enumerate(words):
-        depth += (word in _OPENERS) - (word in _CLOSERS)
-        if depth == 0 and word == "->":
+    for found in _LANDMARK.finditer(text):
+        mark = found[0]
+        depth += (mark in "([") - (mark in ")]")
+        if depth == 0 and mark == "->":
             break
-        if depth == 0 and (word == "=>" or (word == "." and words[start] == "forall")):
-            start = index + 1
-    return words[start:]
-
-
-def _join(words: list[str]) -> str:
-    text, after_name = [], False
-    for word in words:
-        is_name = _is_name(word)
-        text.append(_GAP + word if is_name and after_name else word)
-        after_name = is_name
-    return "".join(text).replace(" ", _GAP)
+        is_quantifier = mark == "." and text[start : start + 7].lstrip().startswith("forall")
+        if depth == 0 and (mark == "=>" or is_quantifier):
+            start = found.end()
+    return text[start:]

@@ -6,15 +6,17 @@ stands for its link, and `DEFINED` stands for the name being defined.
 
 import re
 from typing import NamedTuple
-from urllib.parse import unquote
 
-from hayoo.extract.trees import Element, add, plain_text
+from lxml import etree
+
+from hayoo.extract.trees import Element, plain_text
 
 DEFINED = "\U000f0000"
 _FIRST_MARK = ord(DEFINED) + 1
 _MARK = re.compile("([\U000f0001-\U0010fffd])")
 _ANY_MARK = re.compile("[\U000f0000-\U0010fffd]")
 _ANCHOR = re.compile(r"[vt](:|%3A)", re.IGNORECASE)
+_ENCLOSING = re.compile(r'[(\[{"]')
 _PIECE = re.compile(r'"(?:[^"\\]|\\.)*"|[(\[{]|[)\]}]| |[^ ()\[\]{}"]+|"')
 
 
@@ -35,13 +37,13 @@ class Marks:
 
     def __init__(self) -> None:
         self._marks: dict[tuple[str, int], str] = {}
-        self._links: list[tuple[str, int]] = []
+        self._links: list[str] = []
 
     def link(self, name: str, href: str) -> str:
         link = href, len(name)
         if link not in self._marks:
             self._marks[link] = chr(_FIRST_MARK + len(self._links))
-            self._links.append(link)
+            self._links.append(f"{len(name)} {' '.join(href.split())}")
         return self._marks[link] + name
 
     def read(self, element: Element) -> Head:
@@ -49,8 +51,9 @@ class Marks:
         names = []
         source = fixity = anchor = ""
         for child in element:
+            text = (plain_text(child) if len(child) else child.text) or ""
+            text = (text if text.isascii() else _unmarked(text)).strip()
             role = child.get("class")
-            text = _unmarked(plain_text(child) if len(child) else child.text).strip()
             if role == "def" or (anchor and child.tag == "b"):
                 anchor = anchor or child.get("id") or child.get("name") or ""
                 names.append(Name(_bare(text), anchor))
@@ -58,26 +61,30 @@ class Marks:
                 anchor = ""
             elif role == "fixity":
                 fixity = text
+            elif role == "selflink":
+                pass
             elif role == "link" or child.tag == "source":
                 source = source or child.get("href", "")
             elif href := child.get("href"):
-                pieces.append(self.link(text, href) if text and role != "selflink" else "")
-            elif _ANCHOR.match(child.get("name", "")):
+                pieces.append(text and self.link(text, href))
+            elif not role and _ANCHOR.match(child.get("name", "")):
                 # The table layout puts one or two empty anchors before a bold name.
                 anchor = child.get("name", "")
-            elif role != "selflink":
+            else:
                 pieces.append(text)
-            pieces.append(_unmarked(child.tail))
+            if tail := child.tail:
+                pieces.append(tail if tail.isascii() else _unmarked(tail))
         return Head(" ".join("".join(pieces).split()), names, source, fixity)
 
     def write(self, parent: Element, tag: str, text: str) -> Element:
-        pieces = _MARK.split(text)
-        element = add(parent, tag, pieces[0])
+        """List the links in an attribute, which is much quicker than an element for each."""
+        pieces = _MARK.split(" ".join(text.split()))
+        links, offset = [], len(pieces[0])
         for mark, piece in zip(pieces[1::2], pieces[2::2], strict=True):
-            href, length = self._links[ord(mark) - _FIRST_MARK]
-            link = add(element, "a", piece[:length])
-            link.set("href", href)
-            link.tail = piece[length:]
+            links.append(f"{offset} {self._links[ord(mark) - _FIRST_MARK]}")
+            offset += len(piece)
+        element = etree.SubElement(parent, tag, links="\n".join(links))
+        element.text = "".join(pieces[::2])
         return element
 
 
@@ -100,11 +107,13 @@ def _bare(name: str) -> str:
 
 
 def namespace(name: Name) -> str:
-    return unquote(name.anchor)[:1]
+    return name.anchor[:1]
 
 
 def words(text: str) -> list[str]:
     """Split at the spaces that no bracket encloses."""
+    if not _ENCLOSING.search(text):
+        return text.split()
     found, depth = [""], 0
     for piece in _PIECE.findall(text):
         depth += (piece in "([{") - (piece in ")]}")

@@ -201,17 +201,14 @@ class _Splitter:
         if name.anchor in self.anchors:
             return None
         self.anchors.add(name.anchor)
-        entry = add(self.page, "entry")
-        entry.set("kind", kind)
-        entry.set("anchor", name.anchor)
+        entry = etree.SubElement(self.page, "entry", kind=kind, anchor=name.anchor)
         add(entry, "name", name.text)
-        for tag, text in (
-            ("parent", self.owner.text),
-            ("source", head.source or self.source),
-            ("fixity", _fixity_of(name, head)),
-        ):
-            if text:
-                add(entry, tag, text)
+        if self.owner.text:
+            add(entry, "parent", self.owner.text)
+        if source := head.source or self.source:
+            add(entry, "source", source)
+        if fixity := head.fixity and _fixity_of(name, head):
+            add(entry, "fixity", fixity)
         if len(group) > 1:
             docs = sorted(group.iterchildren("doc"), key=lambda doc: doc.get("role", ""))
             _add_doc(entry, docs if name is head.names[-1] else [deepcopy(doc) for doc in docs])
