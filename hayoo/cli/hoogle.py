@@ -7,6 +7,7 @@ import sys
 from collections.abc import Sequence
 
 from hayoo import __version__, limits
+from hayoo.cli.damage import watching_for_damage
 from hayoo.cli.main import guarded, protect_query_word, whole_number
 from hayoo.cli.searching import printable
 from hayoo.errors import HayooError
@@ -89,6 +90,11 @@ def _serve(options: argparse.Namespace) -> None:
 
 
 def _search(options: argparse.Namespace) -> None:
+    with watching_for_damage(_index(options)):
+        _print_hits(options)
+
+
+def _print_hits(options: argparse.Namespace) -> None:
     is_json = options.json or options.jsonl
     count = options.count
     if count is None:

@@ -16,9 +16,10 @@ from hayoo.extract.chain import noise_test
 from hayoo.index.build import find_source
 from hayoo.index.config import resolve_config
 from hayoo.index.gathering import held
+from hayoo.index.integrity import verify
 from hayoo.index.inventory import workspace
-from hayoo.index.state import State, read_state
-from hayoo.index.store import current_generation, damaged, read_json
+from hayoo.index.state import State, Summary, read_state
+from hayoo.index.store import LOCK, STATE_FILE, current_generation, damaged, read_json
 from hayoo.naming import age
 from hayoo.sources.crawl.urls import origin
 from hayoo.sources.listing import list_source
@@ -28,16 +29,23 @@ from hayoo.sources.sitemap import MOST_URLS, page_urls, sitemaps
 from hayoo.yamlfile import convert
 
 
-def _state(index: str) -> tuple[State, int]:
-    generation = Path(current_generation(index))
+def _state(index: str, generation: Path) -> State:
     try:
-        return read_state(generation), read_json(str(generation / "settings.json"))["built"]
-    except (OSError, ValueError, msgspec.DecodeError) as error:
+        return read_state(generation)
+    except (OSError, ValueError) as error:
         raise damaged(index, error) from error
 
 
 def status(options: Namespace) -> None:
-    state, built = _state(options.index)
+    generation = Path(current_generation(options.index))
+    verify(options.index, str(generation))
+    settings = read_json(str(generation / "settings.json"))
+    built = settings["built"]
+    # A replica has only what searching needs.
+    if (generation / STATE_FILE).exists() or Path(options.index, LOCK).exists():
+        state = _state(options.index, generation)
+    else:
+        state = State(checked=built, summary=Summary(settings["counts"]))
     packages = [sorted({(p.name, p.version) for p in held(s)}) for s in state.sources]
     if options.json:
         sources = [
@@ -54,6 +62,7 @@ def status(options: Namespace) -> None:
     now = time.time()
     print(f"{options.index}: {describe_counts(state.summary)}.")
     print(f"Built {age(now - built)}, and last checked {age(now - state.checked)}.")
+    print("Every file matches its checksum.")
     for source_state, own in zip(state.sources, packages, strict=True):
         source = source_state.source
         print(printable(f"\n{source.location}{f' (set:{source.name})' if source.name else ''}"))
@@ -64,7 +73,7 @@ def status(options: Namespace) -> None:
 
 def sitemap(options: Namespace) -> None:
     try:
-        state, _ = _state(options.index)
+        state = _state(options.index, Path(current_generation(options.index)))
     except IndexUnavailableError:
         state = State()
     known = find_source(state, options.source)

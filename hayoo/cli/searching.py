@@ -4,6 +4,7 @@ import json
 import sys
 from argparse import Namespace
 
+from hayoo.cli.damage import watching_for_damage
 from hayoo.errors import QueryError
 from hayoo.languages import CONTAINERS, SECTION
 from hayoo.search.engine import Index, snapshot_of
@@ -11,6 +12,11 @@ from hayoo.search.hits import Hit
 
 
 def search(options: Namespace) -> None:
+    with watching_for_damage(options.index):
+        _search(options)
+
+
+def _search(options: Namespace) -> None:
     text = " ".join(word.removeprefix(" ") for word in options.query)
     index = Index(options.index)
     try:
@@ -63,5 +69,6 @@ def export(options: Namespace) -> None:
     import msgspec
 
     encode = msgspec.json.Encoder().encode
-    for entry in snapshot_of(Index(options.index)).export():
-        sys.stdout.buffer.write(encode(entry) + b"\n")
+    with watching_for_damage(options.index):
+        for entry in snapshot_of(Index(options.index)).export():
+            sys.stdout.buffer.write(encode(entry) + b"\n")

@@ -14,11 +14,11 @@ from hayoo.index import inventory, publish
 from hayoo.index.catalog import Catalog
 from hayoo.index.config import read_config, resolve_config
 from hayoo.index.gathering import held
-from hayoo.index.generation import check_files
+from hayoo.index.integrity import check_files
 from hayoo.index.inventory import Inventory, kept_despite, workspace
 from hayoo.index.parts import digest
 from hayoo.index.state import SourceState, State, Summary, read_state, write_state
-from hayoo.index.store import NewerFormatError, current_generation
+from hayoo.index.store import MANIFEST, NewerFormatError, current_generation
 from hayoo.index.workers import Progress
 from hayoo.sources.rules import Source, canonical
 from hayoo.yamlfile import convert
@@ -186,8 +186,11 @@ def _previous_state(index: Path) -> tuple[State, Path | None]:
         state = read_state(generation)
     except NewerFormatError:
         raise
-    except (IndexUnavailableError, OSError, msgspec.DecodeError):
-        return State(), None
+    except (IndexUnavailableError, OSError, ValueError):
+        try:
+            return read_state(index) if (index / MANIFEST).exists() else State(), None
+        except (OSError, ValueError):
+            return State(), None
     try:
         check_files(str(generation))
     except (OSError, ValueError):

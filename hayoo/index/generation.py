@@ -10,8 +10,9 @@ import zstandard
 
 from hayoo.errors import IndexUnavailableError
 from hayoo.index.decoding import json_decoder
+from hayoo.index.integrity import blaming_damage, check_sizes, verify
 from hayoo.index.sites import Site, SiteFinder
-from hayoo.index.store import current_generation, damaged, read_json
+from hayoo.index.store import current_generation, damaged, read_json, unreadable
 from hayoo.index.tables import KeyedTable, Table
 
 if TYPE_CHECKING:
@@ -69,7 +70,7 @@ class Record(NamedTuple):
 class Generation:
     def __init__(self, index: str, folder: str) -> None:
         self.index, self.folder = index, folder
-        check_files(folder)
+        check_sizes(folder)
         self._load = load = json_decoder()
         self.settings: dict[str, Any] = read_json(os.path.join(folder, "settings.json"))
         self._records, self._modules, self._sites, constants = (
@@ -138,23 +139,28 @@ def _open_type_tables(folder: str) -> tuple[list[Table], list[KeyedTable]]:
     )
 
 
-def open_generation(index: str) -> Generation:
+def open_generation(index: str, is_verified: bool = False) -> Generation:
+    """Verifying reads every byte, so it is for processes that last."""
     while True:
         folder = current_generation(index)
         try:
-            return Generation(index, folder)
-        except PermissionError as error:
-            raise IndexUnavailableError(f"This user may not read {error.filename}.") from error
-        except (OSError, ValueError, TypeError, IndexError) as error:
+            return open_folder(index, folder, is_verified)
+        except IndexUnavailableError:
             # Otherwise, builds removed it between our reading the manifest and the files.
             if folder == current_generation(index):
-                raise damaged(index, error) from error
+                raise
 
 
-def check_files(folder: str) -> None:
-    for name, size in read_json(os.path.join(folder, "files.json")).items():
-        if os.path.getsize(os.path.join(folder, name)) != size:
-            raise ValueError(f"{name} has the wrong size")
+def open_folder(index: str, folder: str, is_verified: bool) -> Generation:
+    if is_verified:
+        verify(index, folder)
+    try:
+        with blaming_damage(index, folder):
+            return Generation(index, folder)
+    except PermissionError as error:
+        raise unreadable(error) from error
+    except (OSError, ValueError) as error:
+        raise damaged(index, error) from error
 
 
 def _open_text(folder: str) -> tuple[tantivy.Schema, tantivy.Searcher]:

@@ -1,21 +1,27 @@
 """Changes an index folder so that a reader, or a crash, never meets half a generation."""
 
+import errno
 import fcntl
 import json
 import os
+import re
 import shutil
 import time
 from collections.abc import Callable, Collection, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from hayoo.errors import HayooError
-from hayoo.index.store import FORMAT, GENERATIONS, MANIFEST
+from hayoo.errors import HayooError, IndexUnavailableError
+from hayoo.index import store
+from hayoo.index.integrity import list_files
+from hayoo.index.litter import clear_litter
+from hayoo.index.store import FILES, FORMAT, GENERATIONS, LOCK, MANIFEST
 
-PARTS = "parts"
+PARTS, STATE_FILE = store.PARTS, store.STATE_FILE
 SOURCES = "sources"
-STATE_FILE = "state.json"
-_LOCK = "build.lock"
+_NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
+# tantivy reports a failed write as a ValueError, at times without its cause.
+_FAILED_WRITE = re.compile(r"os error|Os \{ code|io::Error|IO ?error", re.IGNORECASE)
 
 
 @contextmanager
@@ -23,16 +29,49 @@ def locked(index: Path, on_wait: Callable[[], None]) -> Iterator[None]:
     """Hold the index's one writer's lock. The system frees it if the build is killed."""
     index.mkdir(parents=True, exist_ok=True)
     names = {path.name for path in index.iterdir()}
-    if names & {PARTS, GENERATIONS, SOURCES} and not names & {_LOCK, MANIFEST}:
+    if names & {PARTS, GENERATIONS, SOURCES} and not names & {LOCK, MANIFEST}:
         raise HayooError(f"{index} holds other files and is no index. Name an empty folder.")
-    with (index / _LOCK).open("w") as lock:
+    with (index / LOCK).open("w") as lock:
         try:
             fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
         except BlockingIOError:
             on_wait()
             fcntl.flock(lock, fcntl.LOCK_EX)
-        (index / PARTS).mkdir(exist_ok=True)
-        yield
+        try:
+            (index / PARTS).mkdir(exist_ok=True)
+            _make_room(index)
+            yield
+        except (OSError, ValueError) as error:
+            if not _is_failed_write(error):
+                raise
+            raise HayooError(
+                f"Cannot write the index in {index}: {error}\n"
+                "What was published is unchanged. If the disk is full, make room and build again."
+            ) from error
+
+
+def _is_failed_write(error: Exception) -> bool:
+    if isinstance(error, OSError):
+        return error.errno in _NO_ROOM
+    return bool(_FAILED_WRITE.search(str(error)))
+
+
+def _make_room(index: Path) -> None:
+    """Builds that keep being killed must not fill the disk."""
+    if (current := _published(index)) and current.is_dir():
+        keep_generations(index, [current])
+    elif not (index / MANIFEST).exists() and (index / GENERATIONS).is_dir():
+        keep_generations(index, [])
+    clear_litter(index)
+
+
+def _published(index: Path) -> Path | None:
+    try:
+        return Path(store.current_generation(str(index)))
+    except store.NewerFormatError:
+        raise
+    except IndexUnavailableError:
+        return None
 
 
 @contextmanager
@@ -43,34 +82,40 @@ def new_generation(index: Path) -> Iterator[Path]:
     folder.mkdir(parents=True)
     try:
         yield folder
-        files = [path for path in folder.rglob("*") if path.is_file() and path.name[0] != "."]
-        sizes = {str(path.relative_to(folder)): path.stat().st_size for path in files}
-        del sizes[STATE_FILE]
-        (folder / "files.json").write_text(json.dumps(sizes))
+        list_files(str(folder))
         # tantivy makes some files for their owner alone, and a web server's user must read them.
-        mode = (folder / "files.json").stat().st_mode
+        mode = (folder / FILES).stat().st_mode
         for path in folder.rglob("*"):
             if path.is_file():
                 path.chmod(mode)
             _sync(path)
         _sync(folder)
         _sync(folder.parent)
+        manifest = {"format": FORMAT, "generation": name}
+        write_atomically(index / MANIFEST, json.dumps(manifest).encode())
     except BaseException:
-        shutil.rmtree(folder, ignore_errors=True)
+        # An interruption may come just after the manifest is replaced.
+        if _published(index) != folder:
+            shutil.rmtree(folder, ignore_errors=True)
         raise
-    write_atomically(index / MANIFEST, json.dumps({"format": FORMAT, "generation": name}).encode())
 
 
 def write_atomically(path: Path, content: bytes) -> None:
     temporary = path.with_suffix(f".{os.getpid()}.tmp")
-    temporary.write_bytes(content)
-    _sync(temporary)
-    temporary.replace(path)
+    try:
+        temporary.write_bytes(content)
+        _sync(temporary)
+        temporary.replace(path)
+    except BaseException:
+        with suppress(OSError):
+            temporary.unlink()
+        raise
     _sync(path.parent)
 
 
 def withdraw(index: Path) -> None:
     (index / MANIFEST).unlink()
+    (index / STATE_FILE).unlink(missing_ok=True)
     keep_generations(index, [])
     keep_parts(index, [])
 

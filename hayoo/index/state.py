@@ -2,6 +2,7 @@
 
 from pathlib import Path
 from typing import Any
+from zlib import crc32
 
 import msgspec
 
@@ -68,10 +69,26 @@ class State(msgspec.Struct):
     summary: Summary = msgspec.field(default_factory=Summary)
 
 
-def read_state(generation: Path) -> State:
-    return msgspec.json.decode((generation / STATE_FILE).read_bytes(), type=State)
+class _Stored(msgspec.Struct):
+    checksum: int
+    state: msgspec.Raw
+
+
+def read_state(folder: Path) -> State:
+    """Raise OSError or ValueError if it is damaged."""
+    try:
+        stored = msgspec.json.decode((folder / STATE_FILE).read_bytes(), type=_Stored)
+        if crc32(stored.state) != stored.checksum:
+            raise ValueError(f"{STATE_FILE} fails its checksum")
+        return msgspec.json.decode(stored.state, type=State)
+    except msgspec.DecodeError as error:
+        raise ValueError(f"{STATE_FILE} cannot be read") from error
 
 
 def write_state(generation: Path, state: State) -> None:
     """This is the one file of a generation that may be replaced. No search reads it."""
-    write_atomically(generation / STATE_FILE, msgspec.json.encode(state))
+    encoded = msgspec.json.encode(state)
+    content = msgspec.json.encode(_Stored(crc32(encoded), msgspec.Raw(encoded)))
+    # Nothing else records the sources, so the index folder holds a spare for repairs.
+    for folder in (generation, generation.parent.parent):
+        write_atomically(folder / STATE_FILE, content)

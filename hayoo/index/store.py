@@ -9,6 +9,10 @@ from hayoo.errors import IndexUnavailableError
 FORMAT = 1
 MANIFEST = "manifest.json"
 GENERATIONS = "generations"
+PARTS = "parts"
+LOCK = "build.lock"
+FILES = "files.json"
+STATE_FILE = "state.json"
 
 
 def default_index() -> str:
@@ -19,8 +23,12 @@ def default_index() -> str:
 def damaged(index: str, cause: object) -> IndexUnavailableError:
     return IndexUnavailableError(
         f"The index in {index} is damaged ({cause}). Copy it again from where it was built, "
-        f"or rebuild it with: hayoo index SOURCE --index {index}"
+        f"or rebuild it with: hayoo index --index {index}"
     )
+
+
+def unreadable(error: PermissionError) -> IndexUnavailableError:
+    return IndexUnavailableError(f"This user may not read {error.filename}.")
 
 
 def read_json(path: str) -> Any:
@@ -39,7 +47,7 @@ def current_generation(index: str) -> str:
             f"There is no index in {index}. Make one with: hayoo index SOURCE --index {index}"
         ) from None
     except PermissionError as error:
-        raise IndexUnavailableError(f"This user may not read {error.filename}.") from error
+        raise unreadable(error) from error
     except (OSError, ValueError, KeyError, TypeError) as error:
         raise damaged(index, f"{MANIFEST} cannot be read") from error
     if is_newer:

@@ -2,6 +2,7 @@
 
 import os
 import re
+import time
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import lru_cache, partial
@@ -10,6 +11,7 @@ from typing import Any
 from hayoo import limits
 from hayoo.errors import IndexUnavailableError, QueryError
 from hayoo.index.generation import Generation, open_generation
+from hayoo.index.integrity import blaming_damage
 from hayoo.index.store import MANIFEST
 from hayoo.languages import SECTION, SEPARATORS
 from hayoo.search.hits import Hit, Locator, Ranked, Results
@@ -30,10 +32,19 @@ class Index:
         self._path = os.path.abspath(path)
         self._manifest = os.path.join(self._path, MANIFEST)
         self._stamp = self._read_stamp()
-        self._current = Snapshot(open_generation(self._path))
+        self._next_attempt = 0.0
+        self._current = _snapshot_on(self._open_first())
 
     def search(self, query: str, *, offset: int = 0, limit: int = 20) -> Results:
-        return self._snapshot().search(query, offset, limit)
+        snapshot = self._snapshot()
+        with blaming_damage(self._path, snapshot.generation.folder):
+            return snapshot.search(query, offset, limit)
+
+    def _open_first(self) -> Generation:
+        return open_generation(self._path)
+
+    def _note_refusal(self, error: IndexUnavailableError) -> None:
+        """Hear why the published generation is not the one in use."""
 
     def _read_stamp(self) -> tuple[int, int] | None:
         try:
@@ -43,16 +54,31 @@ class Index:
         return status.st_ino, status.st_ctime_ns
 
     def _snapshot(self) -> "Snapshot":
-        if (stamp := self._read_stamp()) != self._stamp:
-            try:
-                self._current = Snapshot(open_generation(self._path))
-            except IndexUnavailableError:
-                if stamp is None:
-                    raise
-                # A copy is still arriving. The generation in hand is whole, so it carries on.
-                return self._current
+        stamp = self._read_stamp()
+        if stamp == self._stamp is not None or (stamp and time.monotonic() < self._next_attempt):
+            return self._current
+        started = time.monotonic()
+        try:
+            # A file that is still being copied may have its full size already.
+            self._current = _snapshot_on(open_generation(self._path, is_verified=True))
             self._stamp = stamp
+        except IndexUnavailableError as error:
+            if stamp is None:
+                raise
+            # The generation in hand is whole, so it carries on.
+            self._next_attempt = next_attempt(started)
+            self._note_refusal(error)
         return self._current
+
+
+def next_attempt(started: float) -> float:
+    """After a failure, wait so long that verifying takes a small share of the time."""
+    return started + 20 * (time.monotonic() - started)
+
+
+def _snapshot_on(generation: Generation) -> "Snapshot":
+    with blaming_damage(generation.index, generation.folder):
+        return Snapshot(generation)
 
 
 def snapshot_of(index: Index) -> "Snapshot":

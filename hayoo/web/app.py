@@ -31,16 +31,18 @@ _FORWARDED = {
 }
 
 
-def create_app(settings: Settings) -> Flask:
+def create_app(settings: Settings, is_daemon: bool = False) -> Flask:
+    """A daemon has the time to verify the index before it answers."""
     app = Flask("hayoo", static_folder=None)
-    app.extensions["hayoo"] = service = Service(settings)
+    app.extensions["hayoo"] = service = Service(settings, is_daemon)
     app.jinja_options = {"trim_blocks": True, "lstrip_blocks": True}
     app.add_template_global(root)
     app.add_template_global(search_url)
     Theme(settings.theme).install(app)
     for routes in (docs, pages):
         app.register_blueprint(routes)
-    logged = with_request_log(settings.request_log, with_api(service, app.wsgi_app))
+    routed = _despite_damage(service, with_api(service, app.wsgi_app))
+    logged = with_request_log(settings.request_log, routed)
     app.wsgi_app = _behind_proxy(logged)  # type: ignore[assignment]
 
     @app.after_request
@@ -61,11 +63,31 @@ def create_app(settings: Settings) -> Flask:
         response.headers.extend((k, v) for k, v in error.get_headers() if k != "Content-Type")
         return response
 
+    @app.errorhandler(Exception)
+    def unexpected(error: Exception) -> Response:
+        if not service.drop_if_damaged(error):
+            raise error
+        return _failure(503, NO_INDEX)
+
     return app
 
 
 def _failure(status: int, message: str) -> Response:
     return Response(render_template("error.html", status=status, message=message), status)
+
+
+def _despite_damage(service: Service, application: WSGIApplication) -> WSGIApplication:
+    """For the failures that Flask does not see. The second try has a whole generation, or none."""
+
+    def guarded(environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
+        try:
+            return application(environ, start_response)
+        except BaseException as error:
+            if not service.drop_if_damaged(error):
+                raise
+        return application(environ, start_response)
+
+    return guarded
 
 
 def _behind_proxy(application: WSGIApplication) -> WSGIApplication:

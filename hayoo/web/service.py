@@ -1,25 +1,55 @@
 """What all routes share: the settings and the open index."""
 
 import sys
+import time
 
 from hayoo.errors import IndexUnavailableError, QueryError
-from hayoo.search.engine import Index, Snapshot, snapshot_of
+from hayoo.index.integrity import is_unexpected, verify
+from hayoo.search.engine import Index, Snapshot, next_attempt, snapshot_of
 from hayoo.web import logs
+from hayoo.web.served import ServedIndex
 from hayoo.web.settings import Settings
 
 NO_INDEX = "The index is missing or unreadable. The server's log says what to do."
 
 
 class Service:
-    def __init__(self, settings: Settings) -> None:
+    def __init__(self, settings: Settings, is_daemon: bool = False) -> None:
         self.settings = settings
+        self._open = ServedIndex if is_daemon else Index
         self._index: Index | None = None
+        self._refusal, self._next_attempt = "", 0.0
+        if is_daemon:
+            # With a generation in hand, nothing that arrives later can stop the answers.
+            try:
+                self.snapshot()
+            except IndexUnavailableError as error:
+                self.report(error)
 
     def snapshot(self) -> Snapshot:
-        # Opened on first use, so that a missing index is a 503 and not a failure to start.
+        # A missing index is a 503, and not a failure to start.
         if self._index is None:
-            self._index = Index(self.settings.index_path)
+            if (started := time.monotonic()) < self._next_attempt:
+                raise IndexUnavailableError(self._refusal)
+            try:
+                self._index = self._open(self.settings.index_path)
+            except IndexUnavailableError as error:
+                self._refusal, self._next_attempt = str(error), next_attempt(started)
+                raise
         return snapshot_of(self._index)
+
+    def drop_if_damaged(self, error: BaseException) -> bool:
+        """Tell whether a request failed because the files changed after they were opened."""
+        if self._index is None or not is_unexpected(error):
+            return False
+        try:
+            generation = self.snapshot().generation
+            verify(generation.index, generation.folder)
+        except IndexUnavailableError as damage:
+            self.report(damage)
+            self._index, self._open = None, ServedIndex
+            return True
+        return False
 
     def note_miss(self, query: str) -> None:
         if self.settings.miss_log and query.strip():

@@ -1,0 +1,29 @@
+"""Clears what a killed build left, and the parts that cannot be trusted, before the next starts."""
+
+from pathlib import Path
+
+import zstandard
+
+from hayoo.index.store import PARTS
+
+
+def clear_litter(index: Path) -> None:
+    for pattern in ("manifest.*.tmp", "state.*.tmp", "generations/*/*.tmp", f"{PARTS}/*.tmp"):
+        for path in list(index.glob(pattern)):
+            path.unlink()
+    # A build extracts again whatever has no part.
+    for path in list((index / PARTS).iterdir()):
+        if not _is_whole(path):
+            path.unlink()
+
+
+def _is_whole(part: Path) -> bool:
+    """A part is a zstd frame with a checksum."""
+    decompressor = zstandard.ZstdDecompressor().decompressobj()
+    try:
+        with part.open("rb") as file:
+            while not decompressor.eof and (block := file.read(1 << 16)):
+                decompressor.decompress(block)
+    except zstandard.ZstdError:
+        return False
+    return decompressor.eof
