@@ -17,6 +17,8 @@ from hayoo.resources import data_folder
 from hayoo.web.settings import Settings
 
 _SYSTEM_PYTHON = "/usr/bin/python3"
+# With Python's 128, a burst of connections makes others wait a second or more.
+_BACKLOG = 2048
 
 
 def web_settings(options: Namespace) -> Settings:
@@ -31,11 +33,11 @@ def serve(options: Namespace) -> None:
 def run_server(settings: Settings, host: str, port: int, workers: int | None) -> None:
     from gunicorn.app.base import BaseApplication
 
-    open_generation(settings.index_path)
+    open_generation(settings.index_path, is_verified=True)
     # Binding here gives a clear error at once, where gunicorn would retry for seconds.
     try:
         family = socket.AF_INET6 if ":" in host else socket.AF_INET
-        listener = socket.create_server((host.strip("[]"), port), family=family)
+        listener = socket.create_server((host.strip("[]"), port), family=family, backlog=_BACKLOG)
     except OSError as error:
         raise HayooError(
             f"Cannot listen on {host} port {port}: {error.strerror}. Try --port."
@@ -54,7 +56,7 @@ def run_server(settings: Settings, host: str, port: int, workers: int | None) ->
             # Imported in each worker, after gevent has patched the standard library.
             from hayoo.web.app import create_app
 
-            application = create_app(settings)
+            application = create_app(settings, is_daemon=True)
             # Full collections would walk all of Flask, in the middle of a request.
             gc.freeze()
             gc.set_threshold(20_000)
@@ -66,7 +68,7 @@ def run_server(settings: Settings, host: str, port: int, workers: int | None) ->
 def install_cgi(options: Namespace) -> None:
     settings = web_settings(options)
     if options.direct:
-        open_generation(settings.index_path)
+        open_generation(settings.index_path, is_verified=True)
         home = str(Path(__file__).resolve().parents[2])
         values: dict[str, object] = {"PACKAGE_HOME": home, "SETTINGS": settings._asdict()}
         script = _filled("direct.cgi", sys.executable, "-I", values)
