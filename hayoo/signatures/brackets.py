@@ -8,6 +8,7 @@ import re
 from collections.abc import Mapping
 from typing import NamedTuple
 
+from hayoo.signatures.lexer import UP_TO
 from hayoo.signatures.reading import (
     ANYTHING,
     CLOSERS,
@@ -21,8 +22,9 @@ from hayoo.signatures.reading import (
 
 UNION = "|"
 OPTIONAL = "Optional"
-_TOKENS = r"""[^\W\d][\w$]*|\$[\w$]*|\d[\w.]*|"(?:[^"\\]|\\.)*"|`[^`]*`|::|[-–—−]>|=>|\.\.\.|\S"""
-_WITH_STRINGS = re.compile(rf"'(?:[^'\\]|\\.)*'|{_TOKENS}")
+_STRINGS = rf'"(?:[^"\\]|\\.){UP_TO}+"|`[^`]*`'
+_TOKENS = rf"[^\W\d][\w$]*|\$[\w$]*|\d[\w.]*|{_STRINGS}|::|[-–—−]>|=>|\.\.\.|\S"
+_WITH_STRINGS = re.compile(rf"'(?:[^'\\]|\\.){UP_TO}+'|{_TOKENS}")
 _WITH_LIFETIMES = re.compile(rf"'\w+|{_TOKENS}")
 _VARIABLE = re.compile(r"_?(?:[A-Z]\d?|[KV]T|AnyStr)(?:_co|_contra)?")
 _FORWARD_REFERENCE = re.compile(r"""(['"])([A-Za-z_][\w.]*)\1""")
@@ -62,7 +64,7 @@ class TypeReader(Cursor):
         if self.language == "typescript" and self.token == "extends":
             members = [self.conditional()]
         self.nest(-1)
-        return self.union(members)
+        return self.bounded(self.union(members))
 
     def conditional(self) -> Node:
         self.advance()
@@ -265,7 +267,8 @@ class TypeReader(Cursor):
         self.nest(1)
         result = self.arrows()
         self.nest(-1)
-        return function(node.arguments if node.name.startswith("(,") else [node], result)
+        arguments = node.arguments if node.name.startswith("(,") else [node]
+        return self.bounded(function(arguments, result))
 
     def item(self) -> Node:
         if self.language == "typescript":

@@ -7,7 +7,7 @@ none of them changes what a programmer is looking for.
 from collections.abc import Mapping
 
 from hayoo.signatures.lexer import TOKEN, is_operator
-from hayoo.signatures.reading import END, Cursor
+from hayoo.signatures.reading import END, Cursor, check_arity
 from hayoo.signatures.terms import (
     FUNCTION,
     WILDCARD,
@@ -99,6 +99,9 @@ class _Parser(Cursor):
                 continue
             parts.append(part)
             if not self.accept("->"):
+                # In brackets, arrows count as levels.
+                if not self.depth:
+                    check_arity(parts[:-1])
                 return context, parts
 
     def constraints(self, term: Term) -> list[Term]:
@@ -123,7 +126,7 @@ class _Parser(Cursor):
         # Arrows within brackets deepen the tree as brackets do, only more gently.
         self.nest(len(parts) // 4)
         self.nest(-1 - len(parts) // 4)
-        return curry(parts[:-1], parts[-1])
+        return self.bounded(curry(parts[:-1], parts[-1]))
 
     def kind(self) -> None:
         """Skip a kind signature, leaving no trace of its names."""

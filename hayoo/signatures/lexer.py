@@ -5,13 +5,15 @@ import re
 # The ASCII symbols, then Unicode's arrows, mathematical operators and other symbols.
 SYMBOL = r"[-!#$%&*+./<=>?@\\^|~:¡-§©¬®-±¶-¸¿×÷†-‧‰-⁞←-⟥⟰-⦂⦙-⯿]"
 IDENTIFIER = r"[^\W\d][\w']*\#*"
+# Within quotes. With no bound, each quote that is never closed would be read to the end.
+UP_TO = "{0,500}"
 TOKEN = re.compile(
     rf"""
       (?:[A-Z][\w']*\.(?=[^\W\d]))* {IDENTIFIER}
     | [\[\],`}})]
     | \(\#(?=[\s,\w(\[]|\#\)|\|+\#\)) | \#\) | \(
-    | \{{-\#.*?\#-\}}
-    | "(?:[^"\\]|\\.)*" | '(?:[^'\\]|\\.[^']*)'(?![\w']) | \d+
+    | \{{-\#.{UP_TO}?\#-\}}
+    | "(?:[^"\\]|\\.){UP_TO}+" | '(?:[^'\\]|\\.[^']*)'(?![\w']) | \d+
     | [→⇒∷∀⊸⟶⟹↦➔➜]
     | [–—−]> | \|+(?=\#\)) | {SYMBOL}+
     | \S

@@ -63,7 +63,7 @@ class _Reader(Cursor):
         *arguments, result = [node for node, _ in self.arrows()]
         self.check_depth(len(arguments) // 4)
         self.nest(-1)
-        return function(arguments, result) if arguments else result
+        return self.bounded(function(arguments, result) if arguments else result)
 
     def product(self) -> Node:
         items = [self.application()]

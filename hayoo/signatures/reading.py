@@ -1,15 +1,19 @@
 """What the parsers of all languages share: their input, a cursor over tokens, and named trees."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from itertools import islice
 from re import Pattern
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from hayoo import limits
 from hayoo.signatures.lexer import SPELLINGS
 from hayoo.signatures.terms import FUNCTION, WILDCARD, Constructor, Signature, Term, flatten
 
+Tree = TypeVar("Tree", bound=Term)
 END = ""
 CLOSERS = {"(": ")", "[": "]", "{": "}", "<": ">"}
+# Levels in a parsed tree, where each arrow is one too. All that walks a tree is recursive.
+_TALLEST = 4 * limits.NESTING
 
 
 class TypeSyntaxError(ValueError):
@@ -43,6 +47,11 @@ ANYTHING = Node("_")
 UNIT = Node("()")
 
 
+def check_arity(arguments: Sequence[object]) -> None:
+    if len(arguments) > _TALLEST:
+        raise TypeSyntaxError(f"A function may have {_TALLEST} arguments at most.", 0)
+
+
 def function(arguments: Sequence[Node], result: Node) -> Node:
     for argument in reversed(arguments or [UNIT]):
         result = Node("->", (argument, result))
@@ -71,6 +80,7 @@ def numbered(
 
     schemes = []
     for arguments, result in dict.fromkeys((tuple(a), r) for a, r in forms):
+        check_arity(arguments)
         terms = [term(argument) for argument in arguments]
         scheme = flatten([], terms, [WILDCARD] if is_declaration else term(result))
         schemes.append(scheme._replace(result=term(result)) if is_declaration else scheme)
@@ -81,7 +91,8 @@ class Cursor:
     def __init__(self, token: Pattern[str], text: str, unfinished: bool = False) -> None:
         """With `unfinished`, brackets close themselves at the end."""
         # Haskell's pragmas are as good as comments.
-        found = [match for match in token.finditer(text) if not match[0].startswith("{-#")]
+        matches = (match for match in token.finditer(text) if not match[0].startswith("{-#"))
+        found = list(islice(matches, limits.SIGNATURE_TOKENS + 1))
         if len(found) > limits.SIGNATURE_TOKENS:
             raise TypeSyntaxError(f"A type may have {limits.SIGNATURE_TOKENS} tokens at most.", 0)
         self.tokens = [SPELLINGS.get(match[0], match[0]) for match in found] + [END] * 3
@@ -120,13 +131,26 @@ class Cursor:
     def nest(self, levels: int) -> None:
         self.depth += levels
         if self.depth > limits.NESTING:
-            message = f"A type may nest {limits.NESTING} levels deep at most."
-            raise TypeSyntaxError(message, self.offsets[self.index])
+            raise self.too_deep()
+
+    def too_deep(self) -> TypeSyntaxError:
+        message = f"A type may nest {limits.NESTING} levels deep at most."
+        return TypeSyntaxError(message, self.offsets[self.index])
 
     def check_depth(self, levels: int) -> None:
         """For what deepens the tree without a bracket, as `int[][]` and `int list list` do."""
         self.nest(levels)
         self.nest(-levels)
+
+    def bounded(self, tree: Tree) -> Tree:
+        """Refuse a tree that is too tall, though each of its parts is within the limit."""
+        # A tree has no more levels than tokens, so the usual signature is spared the walk.
+        level: list[Term] = [tree] if self.index > _TALLEST else []
+        for _ in range(_TALLEST):
+            if not level:
+                return tree
+            level = [c for t in level for c in (t.arguments if isinstance(t, Node) else t[1:])]
+        raise self.too_deep()
 
     def skip_group(self) -> None:
         """Go past the bracket in hand, and all up to its closer."""
