@@ -1,10 +1,10 @@
 """Makes a command say that its index is damaged, however the damage shows."""
 
+import _thread
 import os
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, redirect_stderr
-from threading import Timer
 
 from hayoo.errors import IndexUnavailableError
 from hayoo.index.integrity import blaming_damage, verify
@@ -17,16 +17,16 @@ _PATIENCE_SECONDS = 2
 @contextmanager
 def watching_for_damage(index: str) -> Iterator[None]:
     folder = current_generation(index)
-    watchdog = Timer(_PATIENCE_SECONDS, _exit_if_damaged, (index, folder))
-    with _without_panic_output(), blaming_damage(index, folder):
-        watchdog.start()
-        try:
-            yield
-        finally:
-            watchdog.cancel()
+    # Importing `threading` would slow every search.
+    running = _thread.allocate_lock()
+    with _without_panic_output(), blaming_damage(index, folder), running:
+        _thread.start_new_thread(_exit_if_damaged, (index, folder, running))
+        yield
 
 
-def _exit_if_damaged(index: str, folder: str) -> None:
+def _exit_if_damaged(index: str, folder: str, running: _thread.LockType) -> None:
+    if running.acquire(timeout=_PATIENCE_SECONDS):
+        return
     try:
         verify(index, folder)
     except IndexUnavailableError as error:
