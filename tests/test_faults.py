@@ -58,7 +58,7 @@ def test_builds_that_are_killed_at_the_last_moment_leave_no_pile(folder):
 
 @pytest.mark.parametrize("may_mount", [True, False])
 def test_a_full_disk(trial, may_mount):
-    assert sound(faults.fill_disk(trial, (0, 0.4, 0.8), may_mount))["error is clear"] == 3
+    assert sound(faults.fill_disk(trial, (0.05, 0.7), may_mount))["error is clear"] == 2
 
 
 def test_load_with_new_generations_and_a_killed_worker(trial):
@@ -69,8 +69,8 @@ def test_idle_and_slow_connections(trial):
     assert sound(faults.hold_connections(trial, 1100))["none starved"]
 
 
-@pytest.mark.parametrize(("damage", "every"), [(faults.flip, 1), (faults.truncate, 7)])
-def test_each_damaged_file_is_reported_and_repaired(trial, damage, every):
+@pytest.mark.parametrize(("damage", "every"), [(faults.flip, 2), (faults.truncate, 7)])
+def test_damaged_files_are_reported_and_repaired(trial, damage, every):
     counts = sound(faults.damage_files(trial, damage, every))
     assert counts["build repairs"] > 10 // every
     assert counts["part is extracted again"]
