@@ -11,6 +11,7 @@ import zstandard
 from hayoo.errors import IndexUnavailableError
 from hayoo.index.decoding import json_decoder
 from hayoo.index.integrity import blaming_damage, check_sizes, verify
+from hayoo.index.packed import PackedTable
 from hayoo.index.sites import Site, SiteFinder
 from hayoo.index.store import current_generation, damaged, read_json, unreadable
 from hayoo.index.tables import KeyedTable, Table
@@ -73,16 +74,14 @@ class Generation:
         check_sizes(folder)
         self._load = load = json_decoder()
         self.settings: dict[str, Any] = read_json(os.path.join(folder, "settings.json"))
-        self._records, self._modules, self._sites, constants = (
-            Table(os.path.join(folder, name))
-            for name in ("records", "modules", "sites", "constants")
+        self._records = PackedTable(os.path.join(folder, "records"))
+        self._modules, self._sites, constants = (
+            Table(os.path.join(folder, name)) for name in ("modules", "sites", "constants")
         )
         self.importance = constants.view(0).cast("f")
         tickets = Table(os.path.join(folder, "tickets"))
         self.ticket_of, self.number_of = tickets.view(0).cast("i"), tickets.view(1).cast("i")
         self.site_ranks = constants.view(1).cast("f")
-        self._dictionary = zstandard.ZstdCompressionDict(constants[2])
-        self._decompressors: list[zstandard.ZstdDecompressor] = []
         self._type_tables = {
             language: _open_type_tables(os.path.join(folder, "types", language))
             for language in self.settings["typed_languages"]
@@ -96,17 +95,10 @@ class Generation:
         return len(self._records)
 
     def record(self, number: int) -> Record:
-        # A decompressor serves one thread at a time.
         try:
-            decompressor = self._decompressors.pop()
-        except IndexError:
-            decompressor = zstandard.ZstdDecompressor(self._dictionary)
-        try:
-            return Record._make(self._load(decompressor.decompress(self._records[number])))
+            return Record._make(self._load(self._records[number]))
         except zstandard.ZstdError as error:
             raise damaged(self.index, "a record fails its checksum") from error
-        finally:
-            self._decompressors.append(decompressor)
 
     @cached_property
     def sites(self) -> list[Site]:
@@ -132,9 +124,10 @@ class Generation:
         return TypeIndex(*self._type_tables[language])
 
 
-def _open_type_tables(folder: str) -> tuple[list[Table], list[KeyedTable]]:
+def _open_type_tables(folder: str) -> tuple[PackedTable, list[Table], list[KeyedTable]]:
     return (
-        [Table(os.path.join(folder, name)) for name in ("rows", "groups", "meanings", "names")],
+        PackedTable(os.path.join(folder, "rows")),
+        [Table(os.path.join(folder, name)) for name in ("groups", "meanings", "names")],
         [KeyedTable(os.path.join(folder, name)) for name in ("postings", "instances")],
     )
 

@@ -1,7 +1,8 @@
 """Immutable files of byte strings, memory-mapped so that opening one costs nothing.
 
 A table is its strings end to end, padding to 8 bytes, the offset of each string and of the end,
-and the count. Numbers are 64-bit and little-endian.
+and the count. Numbers are little-endian. The count has 64 bits, and so have the offsets in a file
+of 4 GB or more; otherwise they have 32.
 """
 
 import mmap
@@ -13,6 +14,8 @@ from collections.abc import Iterable, Iterator
 if sys.byteorder != "little":
     raise ImportError("hayoo's index files need a little-endian machine.")
 
+_LARGE_BYTES = 1 << 32
+
 
 def write_table(path: str, items: Iterable[bytes]) -> None:
     offsets = array("Q", [0])
@@ -20,8 +23,9 @@ def write_table(path: str, items: Iterable[bytes]) -> None:
         for item in items:
             offsets.append(offsets[-1] + file.write(item))
         file.write(bytes(-offsets[-1] % 8))
-        offsets.append(len(offsets) - 1)
-        offsets.tofile(file)
+        is_small = file.tell() + 4 * len(offsets) + 8 < _LARGE_BYTES
+        (array("I", offsets) if is_small else offsets).tofile(file)
+        file.write((len(offsets) - 1).to_bytes(8, "little"))
 
 
 def write_keyed_table(path: str, items: Iterable[tuple[int, bytes]]) -> None:
@@ -42,7 +46,9 @@ class Table:
         with open(path, "rb") as file:
             self._bytes = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
         self._count = int.from_bytes(self._bytes[-8:], "little")
-        self._offsets = memoryview(self._bytes)[-8 * (self._count + 2) : -8].cast("Q")
+        is_small = len(self._bytes) < _LARGE_BYTES
+        offsets = memoryview(self._bytes)[-(4 if is_small else 8) * (self._count + 1) - 8 : -8]
+        self._offsets = offsets.cast("I") if is_small else offsets.cast("Q")
 
     def __len__(self) -> int:
         return self._count

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from hayoo.index import typekeys
 from hayoo.index.analysis import fold
 from hayoo.index.decoding import json_decoder
+from hayoo.index.packed import PackedTable
 from hayoo.index.tables import KeyedTable, Table
 from hayoo.index.typekeys import BUILT_IN, MEANING_BITS, MEANINGS
 from hayoo.signatures.synonyms import Synonym
@@ -53,8 +54,11 @@ def name_number(head: Any) -> int:
 
 
 class TypeIndex:
-    def __init__(self, tables: Sequence[Table], keyed_tables: Sequence[KeyedTable]) -> None:
-        self._rows, groups, self._meanings, self._names = tables
+    def __init__(
+        self, rows: PackedTable, tables: Sequence[Table], keyed_tables: Sequence[KeyedTable]
+    ) -> None:
+        self._rows = rows
+        groups, self._meanings, self._names = tables
         self._postings, self._instances = keyed_tables
         self._load = load = json_decoder()
         self.groups = []
@@ -68,11 +72,13 @@ class TypeIndex:
         self._classes_with_instances = groups.view(3).cast("I")
         # The postings of variables and of common types are wanted by nearly every query.
         self.posting = lru_cache(maxsize=2048)(self._posting)
+        # So are the most general signatures.
+        self.row = lru_cache(maxsize=20_000)(self._row)
         self.named = lru_cache(maxsize=4096)(self._named)
         self._listed = lru_cache(maxsize=4096)(lambda key: load(self._instances.get(key) or b"[]"))
         self._equalities = {number for name, number in self.spellings("~") if name == "~"}
 
-    def row(self, number: int) -> Row:
+    def _row(self, number: int) -> Row:
         context, arguments, result, is_expanded, hits = self._load(self._rows[number])
         return Row(Scheme(context, arguments, result), is_expanded, hits)
 
