@@ -1,4 +1,5 @@
 import pytest
+from databases import drop_crawls, postgres_server
 from support import REAL_PAGES, SAMPLE, query_server
 
 import hayoo
@@ -43,3 +44,21 @@ def client(sample_index):
 def server(sample_index):
     with query_server(sample_index) as url:
         yield url
+
+
+@pytest.fixture(scope="session")
+def postgres_url():
+    with postgres_server() as url:
+        yield url
+
+
+@pytest.fixture
+def postgres(postgres_url):
+    yield postgres_url
+    drop_crawls(postgres_url)
+
+
+@pytest.fixture(params=["sqlite", "postgres"])
+def frontier_url(request):
+    """A source's `frontier`, for each kind of store."""
+    return request.getfixturevalue("postgres") if request.param == "postgres" else ""

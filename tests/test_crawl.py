@@ -11,14 +11,15 @@ from itertools import pairwise
 
 import pytest
 from support import BIN, SAMPLE, names, run, wait_until
-from website import links, sample_pages, status, website
+from website import entries, links, sample_pages, status, website
 
 import hayoo
 from hayoo import limits
 from hayoo.index.build import Request, build_index
-from hayoo.search.engine import snapshot_of
 
 LABEL = "/docs/larder/Larder-Label.html"
+# For what happens before a store is involved.
+one_store = pytest.mark.parametrize("frontier_url", ["sqlite"], indirect=True)
 
 
 @pytest.fixture
@@ -29,17 +30,13 @@ def site(monkeypatch):
 
 
 @pytest.fixture
-def crawl(site, tmp_path):
+def crawl(site, tmp_path, frontier_url):
     def start(path="/docs/", config=None, **rules):
-        request = Request([site.url + path], {"delay": 0, "per_host": 4, **rules}, config)
+        rules = {"delay": 0, "per_host": 4, "frontier": frontier_url, **rules}
+        request = Request([site.url + path], rules, config)
         return build_index(str(tmp_path / "index"), request)
 
     return start
-
-
-def entries(index):
-    ignored = dict.fromkeys(["url", "source"])
-    return sorted(repr(entry | ignored) for entry in snapshot_of(hayoo.open(index)).export())
 
 
 def search(tmp_path, query):
@@ -117,10 +114,12 @@ FAULTS = {
     "login": status(302, Location="/login"),
     "maintenance": status(302, Location="/docs/maintenance.html"),
     "empty": status(200),
+    "plain text": lambda handler: handler.reply(200, b"Back soon", Content_Type="text/plain"),
     "absurd pause": status(503, Retry_After="Fri, 31 Dec 99999999999999999999 23:59:59 GMT"),
 }
 
 
+@one_store
 @pytest.mark.parametrize("fault", FAULTS)
 def test_a_failing_page_keeps_its_earlier_copy(site, crawl, tmp_path, fault):
     crawl()
@@ -178,6 +177,7 @@ def test_a_host_that_refuses_concurrent_requests_loses_no_page(site, crawl, tmp_
     assert entries(tmp_path / "index") == entries(sample_index)
 
 
+@one_store
 def test_a_compression_bomb_is_cut_short(site, crawl, monkeypatch):
     bomb = gzip.compress(bytes(200 << 20), compresslevel=1)
     site.pages[LABEL] = lambda handler: handler.reply(200, bomb, Content_Encoding="gzip")
@@ -240,6 +240,7 @@ def test_nothing_leads_outside_the_scope_and_credentials_stay_home(
     assert b"open-sesame" not in stored
 
 
+@one_store
 def test_netrc_and_no_password_in_a_url(site, crawl, tmp_path, monkeypatch):
     (tmp_path / "netrc").write_text("machine 127.0.0.1 login a password b\n")
     monkeypatch.setenv("NETRC", str(tmp_path / "netrc"))
@@ -250,6 +251,7 @@ def test_netrc_and_no_password_in_a_url(site, crawl, tmp_path, monkeypatch):
     assert "open-sesame" not in refused.stderr
 
 
+@one_store
 def test_robots_rules_tags_and_headers(site, crawl, tmp_path):
     rules = "User-agent: *\nDisallow: /\n\n"
     rules += "User-agent: HAYOO\nDisallow: /*-Shelf\nAllow: /*-Shelf-Lazy.html$\n"
@@ -274,7 +276,7 @@ def test_robots_rules_tags_and_headers(site, crawl, tmp_path):
 
 
 def test_polite_by_default(site, tmp_path, monkeypatch):
-    monkeypatch.setattr("hayoo.sources.crawl.client.DEFAULT_DELAY_SECONDS", 0)
+    monkeypatch.setattr("hayoo.sources.crawl.running.DEFAULT_DELAY_SECONDS", 0)
     pages, alone, overlaps = site.pages, threading.Lock(), []
 
     def slowly(handler):
@@ -312,6 +314,7 @@ def test_the_depth_limit(crawl):
         crawl(depth=1)
 
 
+@one_store
 @pytest.mark.parametrize(
     "markup",
     [
@@ -352,10 +355,11 @@ def test_identical_pages_are_indexed_under_the_shortest_url(site, crawl, tmp_pat
     assert search(tmp_path, "cook")[0].url == f"{site.url}/docs/supper/Supper.html#v:cook"
 
 
-def test_a_killed_crawl_resumes(site, tmp_path, sample_index):
+def test_a_killed_crawl_resumes(site, tmp_path, sample_index, frontier_url):
     page = site.pages[LABEL]
     site.pages[LABEL] = lambda handler: time.sleep(30)
     command = ["index", f"{site.url}/docs/", "--index", tmp_path / "index", "--delay", "0"]
+    command += ["--frontier", frontier_url, "--timeout", "3"]
     with subprocess.Popen([BIN / "hayoo", *command], stderr=subprocess.DEVNULL) as first:
         wait_until(lambda: LABEL in site.paths(), "the crawl")
         first.kill()
@@ -395,6 +399,77 @@ def test_a_site_shaped_like_hackage(site, crawl, tmp_path, start):
     assert not crawl(start, retries=0).changed
 
 
+@one_store
 def test_an_ordinary_site_that_lives_under_packages(site, crawl):
     site.pages = sample_pages("/packages/")
     assert crawl("/packages/").counts["packages"] == 2
+
+
+@pytest.mark.parametrize("extra", ["", '<a href="/docs/">Retry</a> <a href="news.html">News</a>'])
+def test_a_back_soon_page_costs_no_copy(site, crawl, tmp_path, extra):
+    def back_soon(handler):
+        handler.reply(200, f"<html>Back soon. Request {time.time_ns()} {extra}</html>".encode())
+
+    site.pages |= {
+        "/robots.txt": f"Sitemap: {site.url}/map".encode(),
+        "/map": f"<urlset><loc>{site.url}/docs/supper/index.html</loc></urlset>".encode(),
+        "/docs/": links("larder/index.html"),
+    }
+    assert crawl().counts["packages"] == 2
+    pages, site.pages, site.otherwise = site.pages, {}, back_soon
+    summary = crawl()
+    assert not summary.changed
+    assert any("one page for every URL" in reason for reason in summary.skipped)
+    site.pages, site.otherwise = pages, status(404)
+    site.bodies_sent.clear()
+    assert not crawl().changed
+    assert site.bodies_sent == ["/robots.txt"]
+
+
+@one_store
+def test_a_site_that_has_moved_its_pages_is_not_taken_for_a_notice(site, crawl, tmp_path):
+    crawl()
+    home = links("/docs/new/supper/index.html")
+    site.pages = sample_pages("/docs/new/") | {"/docs/": home}
+    site.otherwise = home
+    crawl()
+    assert names(search(tmp_path, "is:package")) == ["supper"]
+    assert "/docs/new/" in search(tmp_path, "cook")[0].url
+
+
+def test_a_partly_reachable_version_waits_until_it_is_whole(site, crawl, tmp_path):
+    def release(version):
+        docs = f"/package/larder-{version}/docs/"
+        for page in (SAMPLE / "larder").glob("*.html"):
+            site.pages[docs + page.name] = page.read_bytes().replace(b"1.2.16", version.encode())
+        site.pages["/package/larder"] = links(f"{docs}Larder.html")
+        return docs
+
+    def homes():
+        return {hit.url.rpartition("/")[0] + "/" for hit in search(tmp_path, "is:module")}
+
+    old = release("1.2.16")
+    crawl("/package/larder")
+    new = release("1.3")
+    site.pages[f"{new}Larder-Label.html"] = status(503)
+    for _ in range(2):
+        summary = crawl("/package/larder", retries=0)
+        assert homes() == {site.url + old}
+        assert any("partly reachable" in reason for reason in summary.skipped)
+    release("1.3")
+    crawl("/package/larder")
+    assert homes() == {site.url + new}
+
+
+def test_a_site_with_no_api_gets_a_second_look_for_its_documents(site, crawl, tmp_path):
+    site.pages = {
+        "/docs/": b'<html><h1>Jam</h1><p>Boil the fruit.</p><a href="notes.txt">Notes</a></html>',
+        "/docs/notes.txt": b"Quinces need an hour longer than apples do.",
+    }
+    crawl()
+    assert search(tmp_path, "quinces")[0].url == f"{site.url}/docs/notes.txt"
+    assert site.paths().count("/docs/") == 1
+
+
+def test_the_page_limit_is_reported(crawl):
+    assert crawl(max_pages=4).skipped["beyond the page limit"]

@@ -9,6 +9,9 @@ from zlib import crc32
 
 from support import SAMPLE
 
+import hayoo
+from hayoo.search.engine import snapshot_of
+
 
 class Visit(NamedTuple):
     path: str
@@ -19,6 +22,12 @@ class Visit(NamedTuple):
 def sample_pages(prefix="/docs/"):
     pages = {f"{prefix}{p.relative_to(SAMPLE)}": p.read_bytes() for p in SAMPLE.rglob("*.html")}
     return pages | {prefix: links("larder/index.html", "supper/index.html")}
+
+
+def entries(index):
+    """What an index holds, wherever its pages came from."""
+    ignored = dict.fromkeys(["url", "source"])
+    return sorted(repr(entry | ignored) for entry in snapshot_of(hayoo.open(index)).export())
 
 
 def links(*hrefs):

@@ -138,6 +138,8 @@ def _add_source_options(parser: argparse.ArgumentParser) -> None:
     add("--delay", metavar="SECONDS", type=float, help="between requests, for a host of your own")
     add("--per-host", metavar="N", type=int, help="requests at a time (default: 1)")
     add("--timeout", metavar="SECONDS", type=float, help="the longest silence (default: 30)")
+    about = "share the crawl through postgresql://... (password: PGPASSWORD or ~/.pgpass)"
+    add("--frontier", metavar="URL", help=about)
 
 
 def _add_web_options(parser: argparse.ArgumentParser) -> None:

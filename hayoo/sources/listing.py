@@ -18,7 +18,7 @@ def list_source(source: Source, around: Surroundings) -> Listing:
     roots = []
     if is_url(source.location):
         # The HTTP client is slow to import, and most builds need none.
-        from hayoo.sources.crawl.crawler import crawl
+        from hayoo.sources.crawl.running import crawl
 
         crawl(source, around, listing)
     elif source.location == INSTALLED:

@@ -73,6 +73,8 @@ class Surroundings(NamedTuple):
     with_documents: bool = False
     # A crawl that has just ended is to fetch only what it left out.
     is_second_look: bool = False
+    # When the build was asked for, by `time.monotonic`. A shared crawl that ended since will do.
+    asked_at: float | None = None
 
     @property
     def suffixes(self) -> tuple[str, ...]:

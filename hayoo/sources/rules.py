@@ -3,7 +3,7 @@
 import os
 import re
 from typing import Annotated
-from urllib.parse import urlsplit
+from urllib.parse import unquote, urlsplit
 
 import msgspec
 
@@ -34,6 +34,7 @@ class Source(Settings, frozen=True, omit_defaults=True):
     per_host: Annotated[int, msgspec.Meta(ge=1, le=64)] = 1
     timeout: Annotated[float, msgspec.Meta(gt=0, le=3600)] = 30
     retries: Annotated[int, msgspec.Meta(ge=0, le=10)] = 2
+    frontier: str = ""
 
     def __post_init__(self) -> None:
         if not re.fullmatch(r"(\w[\w.-]*)?", self.name):
@@ -48,12 +49,25 @@ class Source(Settings, frozen=True, omit_defaults=True):
         for url in (self.location, self.base_url, *self.scope, *self.sitemaps):
             if is_url(url) and "@" in urlsplit(url).netloc:
                 raise ValueError("a URL with a password would be stored. Put that in ~/.netrc.")
+        _check_frontier(self.frontier)
         check_pattern(*self.include, *self.exclude)
         check_xpath(*self.links, self.prefilter, nodes=True)
 
     @property
     def label(self) -> str:
         return self.name or self.location
+
+
+def _check_frontier(url: str) -> None:
+    """No message quotes the URL, in which a password may stand anywhere."""
+    scheme, _, rest = url.partition("://")
+    if url and (scheme not in ("postgresql", "postgres") or not url.isprintable()):
+        raise ValueError("a frontier is a URL such as postgresql://user@host/database.")
+    if re.search(r":.*@|(?:password|secret|_key)\s*=", unquote(rest), re.I | re.S):
+        raise ValueError(
+            "a frontier's URL is stored, so it may hold no password. "
+            "Put that in PGPASSWORD or ~/.pgpass."
+        )
 
 
 def is_url(location: str) -> bool:

@@ -2,12 +2,14 @@
 
 import asyncio
 import base64
+import math
 import netrc
 import os
 import re
 import time
-from collections.abc import AsyncIterator, Callable, Mapping
-from contextlib import AsyncExitStack, asynccontextmanager, suppress
+from collections import defaultdict
+from collections.abc import Callable, Mapping
+from contextlib import suppress
 from email.utils import parsedate_to_datetime
 from typing import NamedTuple
 from urllib.request import getproxies, proxy_bypass
@@ -18,26 +20,19 @@ from yarl import URL
 
 from hayoo import __version__, limits
 from hayoo.errors import SourceError
+from hayoo.sources.crawl.hosts import Hosts, Outcome, Turn, UnavailableError
 from hayoo.sources.crawl.links import AGENT
 from hayoo.sources.crawl.urls import normalise, origin
 from hayoo.sources.rules import Source
 
-DEFAULT_DELAY_SECONDS = 0.5
 REDIRECTS = (301, 302, 303, 307, 308)
 _FIRST_BACKOFF_SECONDS = 0.5
-# A host that asks for a longer pause, or fails this often in a row, is left alone for this crawl.
-_LONGEST_PAUSE_SECONDS = 300
-_FAILURES_IN_A_ROW = 8
+# How often to look whether another process has finished something.
+POLL_SECONDS = 0.05
 # A whole reply may take this many times as long as one silence.
 _TIMEOUTS_PER_REPLY = 10
-# After a host says that it is overloaded, as lighttpd does for two listings at once.
-_CAUTIOUS_REQUESTS = 1000
 _ROBOTS_BYTES = 512 << 10
 _ROBOTS_REDIRECTS = 5
-
-
-class UnavailableError(Exception):
-    """The page may well exist, but could not be had just now."""
 
 
 class Reply(NamedTuple):
@@ -49,24 +44,21 @@ class Reply(NamedTuple):
     is_cut_short: bool = False
 
 
-class _Host:
-    def __init__(self, source: Source) -> None:
-        self.slots = asyncio.Semaphore(source.per_host)
-        self.delay = DEFAULT_DELAY_SECONDS if source.delay is None else source.delay
-        self.single_file = asyncio.Lock()
-        # How many more requests must go one at a time.
-        self.caution = 0
-        self.next_turn = 0.0
-        self.failures = 0
-        self.given_up = ""
-        self.robots: asyncio.Task[Protego | None] | None = None
+class _Queue:
+    """This process's requests to one host. Only the first in line asks for a turn."""
+
+    def __init__(self) -> None:
+        self.first = asyncio.Lock()
+        self.turn_ended = asyncio.Event()
+        self.running = 0
 
 
 class Client:
-    def __init__(self, source: Source, start: str) -> None:
-        self._source, self._home = source, origin(start)
+    def __init__(self, source: Source, start: str, hosts: Hosts) -> None:
+        self._source, self._home, self._hosts = source, origin(start), hosts
         self._authorization = _authorization(URL(start).host or "")
-        self._hosts: dict[str, _Host] = {}
+        self._queues: dict[str, _Queue] = defaultdict(_Queue)
+        self._robots: dict[str, asyncio.Task[Protego | str]] = {}
         silence = source.timeout
         self.session = aiohttp.ClientSession(
             headers={"User-Agent": f"{AGENT}/{__version__} (API documentation indexer)"},
@@ -76,61 +68,59 @@ class Client:
             cookie_jar=aiohttp.DummyCookieJar(),
         )
 
-    def _host(self, url: str) -> _Host:
-        if origin(url) not in self._hosts:
-            self._hosts[origin(url)] = _Host(self._source)
-        return self._hosts[origin(url)]
-
     async def robots(self, url: str) -> Protego:
-        host = self._host(url)
-        host.robots = host.robots or asyncio.create_task(self._read_robots(origin(url), host))
-        if (rules := await host.robots) is None:
-            raise UnavailableError(host.given_up)
+        site = origin(url)
+        if site not in self._robots:
+            self._robots[site] = asyncio.create_task(self._robots_or_problem(site))
+        if isinstance(rules := await self._robots[site], str):
+            # Another process may have had more luck.
+            if (text := self._hosts.robots(site)) is None:
+                raise UnavailableError(rules)
+            self._robots.pop(site, None)
+            return Protego.parse(text)
         return rules
 
-    async def _read_robots(self, site: str, host: _Host) -> Protego | None:
+    async def _robots_or_problem(self, site: str) -> Protego | str:
         """RFC 9309: a missing file allows everything, and an unreachable one nothing."""
+        if (text := self._hosts.robots(site)) is not None:
+            return Protego.parse(text)
         url: str | None = f"{site}/robots.txt"
         text = ""
         for _ in range(_ROBOTS_REDIRECTS + 1):
             try:
                 reply = await self.fetch(url or "", {}, lambda _: True, _ROBOTS_BYTES)
             except UnavailableError as error:
-                host.given_up = f"robots.txt: {error}"
-                return None
+                return f"robots.txt: {error}"
             text = (reply.body or b"").decode("utf-8-sig", "replace")
             url = normalise(reply.headers.get("Location", ""), url or "")
             if reply.status not in REDIRECTS or url is None:
                 break
         rules = Protego.parse(text)
         # Only a host's owner should name a delay, and so may overrule its robots.txt.
-        if self._source.delay is None:
-            host.delay = max(host.delay, rules.crawl_delay(AGENT) or 0)
-            self._pause(host, host.delay)
+        asked = rules.crawl_delay(AGENT) if self._source.delay is None else None
+        self._hosts.learn_robots(site, text, asked or 0)
         return rules
 
-    def _pause(self, host: _Host, seconds: float) -> None:
-        if seconds > _LONGEST_PAUSE_SECONDS:
-            host.given_up = f"the host asks for a pause of {seconds:.0f} s"
-        else:
-            host.next_turn = max(host.next_turn, time.monotonic() + seconds)
+    async def _take_turn(self, site: str) -> Turn:
+        queue = self._queues[site]
+        async with queue.first:
+            while True:
+                queue.turn_ended.clear()
+                if queue.running >= self._source.per_host:
+                    await queue.turn_ended.wait()
+                elif isinstance(turn := self._hosts.take_turn(site), Turn):
+                    queue.running += 1
+                    return turn
+                else:
+                    with suppress(TimeoutError):
+                        async with asyncio.timeout(POLL_SECONDS if turn == math.inf else turn):
+                            await queue.turn_ended.wait()
 
-    @asynccontextmanager
-    async def _turn(self, host: _Host) -> AsyncIterator[None]:
-        async with host.slots, AsyncExitStack() as held:
-            await self._wait(host)
-            if host.caution:
-                host.caution -= 1
-                await held.enter_async_context(host.single_file)
-                await self._wait(host)
-            self._pause(host, host.delay)
-            yield
-
-    async def _wait(self, host: _Host) -> None:
-        while not host.given_up and (wait := host.next_turn - time.monotonic()) > 0:
-            await asyncio.sleep(wait)
-        if host.given_up:
-            raise UnavailableError(host.given_up)
+    def _end_turn(self, turn: Turn, outcome: Outcome) -> None:
+        queue = self._queues[turn.site]
+        queue.running -= 1
+        queue.turn_ended.set()
+        self._hosts.end_turn(turn, outcome)
 
     async def fetch(
         self,
@@ -139,33 +129,33 @@ class Client:
         is_wanted: Callable[[str], bool],
         most_bytes: int = 0,
     ) -> Reply:
-        host = self._host(url)
         if self._authorization and origin(url) == self._home:
             headers = {**headers, "Authorization": self._authorization}
         problem = ""
         for attempt in range(self._source.retries + 1):
-            async with self._turn(host):
-                try:
-                    reply = await self._request(
-                        url, headers, is_wanted, most_bytes or limits.PAGE_BYTES
-                    )
-                except TimeoutError:
-                    problem = "timed out"
-                except (aiohttp.ClientError, OSError) as error:
-                    # The error's own text can quote the request's headers.
-                    problem = type(error).__name__
-                else:
-                    if reply.status < 500 and reply.status not in (408, 429):
-                        host.failures = 0
-                        return reply
-                    problem, host.caution = f"HTTP {reply.status}", _CAUTIOUS_REQUESTS
-                    self._pause(host, _retry_after(reply.headers.get("Retry-After", "")))
-                if attempt < self._source.retries:
-                    self._pause(host, _FIRST_BACKOFF_SECONDS * 2**attempt)
-        host.failures += 1
-        if host.failures >= _FAILURES_IN_A_ROW:
-            host.given_up = f"the host keeps failing: {problem}"
+            turn, outcome = await self._take_turn(origin(url)), Outcome()
+            try:
+                reply = await self._request(
+                    url, headers, is_wanted, most_bytes or limits.PAGE_BYTES
+                )
+                if reply.status < 500 and reply.status not in (408, 429):
+                    outcome = Outcome(is_answered=True)
+                    return reply
+                problem = f"HTTP {reply.status}"
+                outcome = self._failed(attempt, problem, _retry_after(reply.headers))
+                outcome = outcome._replace(is_overloaded=True)
+            except (aiohttp.ClientError, OSError) as error:
+                # The error's own text can quote the request's headers.
+                problem = "timed out" if isinstance(error, TimeoutError) else type(error).__name__
+                outcome = self._failed(attempt, problem)
+            finally:
+                self._end_turn(turn, outcome)
         raise UnavailableError(problem)
+
+    def _failed(self, attempt: int, problem: str, pause: float = 0) -> Outcome:
+        if attempt == self._source.retries:
+            return Outcome(pause=pause, failure=problem)
+        return Outcome(pause=max(pause, _FIRST_BACKOFF_SECONDS * 2**attempt))
 
     async def _request(
         self, url: str, headers: dict[str, str], is_wanted: Callable[[str], bool], most_bytes: int
@@ -193,11 +183,17 @@ class Client:
             return reply._replace(body=b"".join(chunks), is_cut_short=size > most_bytes)
 
 
-def _retry_after(value: str) -> float:
+def _retry_after(headers: Mapping[str, str]) -> float:
+    value = headers.get("Retry-After", "")
     if value.strip().isdecimal():
         return float(value)
+    # A date is on the host's clock, which may differ from ours.
+    return _seconds(value) - (_seconds(headers.get("Date", "")) or time.time())
+
+
+def _seconds(date: str) -> float:
     with suppress(ValueError, OverflowError):
-        return parsedate_to_datetime(value).timestamp() - time.time()
+        return parsedate_to_datetime(date).timestamp()
     return 0
 
 

@@ -1,7 +1,7 @@
 """The way through a site shaped like Hackage: list, package page, newest docs and `.cabal` file."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from hayoo.naming import split_version, version_key
 
@@ -17,6 +17,23 @@ class Hackage:
     def at(cls, start: str) -> "Hackage | None":
         found = _START.fullmatch(start)
         return cls(found[1]) if found and not start.endswith(".html") else None
+
+    def held_back(self, fetched: Iterable[str], missing: Iterable[str]) -> tuple[str, ...]:
+        """Return the folders of the versions that lack a page, where an older one lacks none."""
+        partial = self._releases(missing)
+        oldest_whole: dict[str, tuple[int, ...]] = {}
+        for name, version in map(split_version, self._releases(fetched) - partial):
+            key = version_key(version)
+            oldest_whole[name] = min(key, oldest_whole.get(name, key))
+        return tuple(
+            f"{self.root}package/{name}-{version}/"
+            for name, version in map(split_version, sorted(partial))
+            if name in oldest_whole and oldest_whole[name] < version_key(version)
+        )
+
+    def _releases(self, urls: Iterable[str]) -> set[str]:
+        matches = map(self._package.fullmatch, urls)
+        return {m[1] for m in matches if m and (m[2] or "").startswith("/docs")}
 
     def choose(self, url: str, links: Sequence[str]) -> list[str]:
         """Return which of a page's links to follow."""

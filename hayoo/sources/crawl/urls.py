@@ -12,12 +12,13 @@ from hayoo.sources.folder import NOISE
 from hayoo.sources.pages import ASSET_SUFFIXES, DOCUMENT_SUFFIXES, PAGE_SUFFIXES, Surroundings
 from hayoo.sources.rules import Source
 
-_LONGEST_URL = 2000
+LONGEST_URL = 2000
 _MOST_SEGMENTS = 24
 _MOST_REPEATS = 3
 _NO_PAGES = (*ASSET_SUFFIXES, *ARCHIVE_SUFFIXES, ".gz", ".txt", ".haddock", ".hs", ".md")
 OUTSIDE = "outside the scope"
 NO_PAGE = "not a page"
+ENDLESS = "URL that looks endless"
 
 
 @lru_cache(maxsize=100_000)
@@ -35,6 +36,10 @@ def normalise(href: str, base: str = "") -> str | None:
 
 def origin(url: str) -> str:
     return "/".join(url.split("/", 3)[:3])
+
+
+def is_document(url: str) -> bool:
+    return url.partition("?")[0].lower().endswith(DOCUMENT_SUFFIXES)
 
 
 def is_page_type(url: str, with_documents: bool, content_type: str) -> bool:
@@ -81,6 +86,6 @@ class Scope:
         if not is_wanted or any(pattern.search(url) for pattern in self._exclude):
             return "excluded by a pattern"
         repeats = max(Counter(segments).values())
-        if len(url) > _LONGEST_URL or len(segments) > _MOST_SEGMENTS or repeats > _MOST_REPEATS:
-            return "URL that looks endless"
+        if len(url) > LONGEST_URL or len(segments) > _MOST_SEGMENTS or repeats > _MOST_REPEATS:
+            return ENDLESS
         return None
