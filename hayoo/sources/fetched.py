@@ -41,9 +41,15 @@ class Bodies:
     def path(self, digest: str) -> Path:
         return self._folder / digest
 
+    def file_name(self, digest: str) -> str:
+        return f"{self._folder}{os.sep}{digest}"
+
+    def __contains__(self, digest: str) -> bool:
+        return os.path.exists(self.file_name(digest))
+
     def write(self, body: bytes) -> str:
         digest = hashlib.sha256(body).hexdigest()[:32]
-        if not self.path(digest).exists():
+        if digest not in self:
             temporary = self.path(f"{digest}.{os.urandom(4).hex()}")
             temporary.write_bytes(zstandard.ZstdCompressor(1, write_checksum=True).compress(body))
             temporary.replace(self.path(digest))
@@ -53,9 +59,9 @@ class Bodies:
         return zstandard.decompress(self.path(digest).read_bytes())
 
     def keep_only(self, digests: Collection[str]) -> None:
-        for path in self._folder.iterdir():
-            if path.name not in digests:
-                path.unlink()
+        for name in os.listdir(self._folder):
+            if name not in digests:
+                self.path(name).unlink()
 
 
 def list_fetched(
@@ -83,7 +89,7 @@ def list_fetched(
                 (unquote(name) or FOLDER_PAGE) + mark + query,
                 size,
                 digest,
-                str(bodies.path(digest)),
+                bodies.file_name(digest),
                 mktime_tz(date) if (date := parsedate_tz(modified)) else 0,
             )
             folders.setdefault(f"{folder}/", []).append(page)

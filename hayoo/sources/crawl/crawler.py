@@ -5,13 +5,14 @@ host that is down loses nothing, and only a page that is gone, or no longer link
 """
 
 import asyncio
+from collections import defaultdict
 from collections.abc import Callable
 
 from hayoo.sources.crawl import urls
 from hayoo.sources.crawl.client import POLL_SECONDS, Client
 from hayoo.sources.crawl.frontier import Claim, Frontier, Task
 from hayoo.sources.crawl.hosts import Hosts, UnavailableError
-from hayoo.sources.crawl.route import Route
+from hayoo.sources.crawl.route import Route, step
 from hayoo.sources.crawl.visitor import Visitor
 from hayoo.sources.fetched import Bodies
 
@@ -30,7 +31,8 @@ class Crawler:
     ) -> None:
         self._route, self._frontier, self._hosts = route, frontier, hosts
         self._bodies, self._on_fetch = bodies, on_fetch
-        self._queued: set[tuple[str, int]] = set()
+        # By depth, to spare the database the links that every page has.
+        self._queued: dict[int, set[str]] = defaultdict(set)
         self._visits: set[asyncio.Task[None]] = set()
 
     async def run(self, renewal_seconds: float) -> None:
@@ -106,7 +108,8 @@ class Crawler:
             # Whatever stands in for the start may have stood in for robots.txt and its sitemaps.
             if task.url == self._route.start:
                 found = self._frontier.earlier_seeds()
-        found += [t for t in self._route.onward(task, stored) if t[:2] not in self._queued]
+        queued = self._queued[step(task, stored)[0]]
+        found += self._route.onward(task, stored, queued)
         if self._frontier.finish(claim, stored, found):
-            self._queued.update(each[:2] for each in found)
+            queued.update(each.url for each in found)
             self._on_fetch(1)

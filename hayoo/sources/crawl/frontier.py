@@ -80,7 +80,7 @@ def _page(row: Row) -> tuple[Task, Stored]:
 
 
 def _values(stored: Stored) -> list[object]:
-    return [int(value) if isinstance(value, bool) else value for value in stored]
+    return [int(value) if type(value) is bool else value for value in stored]
 
 
 class Frontier:

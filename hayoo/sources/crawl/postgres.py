@@ -117,7 +117,7 @@ class _Postgres:
             self.query("INSERT INTO bodies VALUES (?, ?)", digest, path.read_bytes())
 
     def obtain_body(self, digest: str) -> bool:
-        if self._bodies.path(digest).exists():
+        if digest in self._bodies:
             return True
         statement = "SELECT compressed FROM bodies WHERE digest = %s"
         if row := self._connection.execute(statement, [digest], binary=True).fetchone():

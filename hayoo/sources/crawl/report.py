@@ -29,13 +29,13 @@ def report(
             pages.append(Fetched(url, stored.digest, stored.size, stored.modified))
         elif stored.digest and not route.is_sitemap(task):
             listing.skip("forbidden by a robots tag", url)
-        for following, objection in route.follow(task, stored):
+        for following, objection in route.follow(task, stored).items():
             if not objection:
-                wanted.add(following.url)
+                wanted.add(following)
             elif stored.is_redirect and objection == urls.OUTSIDE:
-                listing.skip("redirect outside the scope", f"{url} to {following.url}")
+                listing.skip("redirect outside the scope", f"{url} to {following}")
             elif objection not in (urls.OUTSIDE, urls.NO_PAGE):
-                declined[following.url] = objection
+                declined[following] = objection
     if len(reached) >= route.source.max_pages:
         declined |= dict.fromkeys(wanted, "beyond the page limit")
     for url in sorted(declined.keys() - reached):

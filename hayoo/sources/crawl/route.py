@@ -1,6 +1,6 @@
 """Where a crawl starts, and which of a page's links it follows."""
 
-from collections.abc import Iterator
+from collections.abc import Container
 from functools import lru_cache
 
 from hayoo.errors import SourceError
@@ -30,24 +30,30 @@ class Route:
         is_seed = not task.depth and not task.redirects
         return (is_seed and task.url != self.start) or links.is_sitemap(task.url)
 
-    def onward(self, task: Task, stored: Stored) -> list[Task]:
-        return [following for following, objection in self.follow(task, stored) if not objection]
+    def onward(self, task: Task, stored: Stored, queued: Container[str] = ()) -> list[Task]:
+        """Return the links to follow, but for those that are `queued`."""
+        depth, redirects = step(task, stored)
+        return [
+            Task(url, depth, redirects)
+            for url, objection in self.follow(task, stored).items()
+            if not objection and url not in queued
+        ]
 
-    def follow(self, task: Task, stored: Stored) -> Iterator[tuple[Task, str | None]]:
-        """Yield each link, with any reason not to follow it."""
+    def follow(self, task: Task, stored: Stored) -> dict[str, str | None]:
+        """Return each link, with any reason not to follow it."""
         found = stored.links.split()
         if self.hackage and stored.digest and not task.url.endswith(".cabal"):
             found = self.hackage.choose(task.url, found)
-        from_sitemap = self.is_sitemap(task)
-        for url in found:
-            if stored.is_redirect:
-                following = Task(url, task.depth, task.redirects + 1)
-            else:
-                following = Task(url, task.depth + 1)
-            is_sitemap = (
-                from_sitemap and links.is_sitemap(url) and urls.origin(url) == urls.origin(task.url)
-            )
-            objection = None if is_sitemap else self.objection(url)
-            if not objection and following.depth > self.source.depth:
-                objection = "beyond the depth limit"
-            yield following, objection
+        objections = dict(zip(found, map(self.objection, found), strict=True))
+        if self.is_sitemap(task):
+            for url in filter(links.is_sitemap, found):
+                if urls.origin(url) == urls.origin(task.url):
+                    objections[url] = None
+        if step(task, stored)[0] > self.source.depth:
+            return {url: reason or "beyond the depth limit" for url, reason in objections.items()}
+        return objections
+
+
+def step(task: Task, stored: Stored) -> tuple[int, int]:
+    """Return the depth of a page's links, and how many redirects in a row lead to them."""
+    return (task.depth, task.redirects + 1) if stored.is_redirect else (task.depth + 1, 0)

@@ -61,7 +61,7 @@ class _Sqlite:
         pass
 
     def obtain_body(self, digest: str) -> bool:
-        return self._bodies.path(digest).exists()
+        return digest in self._bodies
 
     def drop_unused_bodies(self) -> None:
         self._bodies.keep_only({digest for (digest,) in self.query("SELECT digest FROM pages")})
