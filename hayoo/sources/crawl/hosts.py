@@ -119,3 +119,29 @@ class Hosts:
                 *(text.replace("\0", ""), crawl_delay, site),
             )
             self._pause(site, now, crawl_delay)
+
+
+class PrivateHosts(Hosts):
+    """For a process that crawls alone, and counts its own requests.
+
+    A host with no delay needs no books until it asks for a pause or fails.
+    """
+
+    def __init__(self, database: Database, lease_seconds: float, delay: float, slots: int) -> None:
+        super().__init__(database, lease_seconds, delay, slots)
+        self._untroubled: set[str] = set()
+
+    def take_turn(self, site: str) -> Turn | float:
+        return Turn(site, "", 0) if site in self._untroubled else super().take_turn(site)
+
+    def end_turn(self, turn: Turn, outcome: Outcome) -> None:
+        if not outcome.is_answered:
+            self._untroubled.discard(turn.site)
+        if turn.token or turn.site not in self._untroubled:
+            super().end_turn(turn, outcome)
+
+    def learn_robots(self, site: str, text: str, crawl_delay: float) -> None:
+        super().learn_robots(site, text, crawl_delay)
+        is_calm = self._database.query("SELECT 1 FROM hosts WHERE site = ? AND caution = 0", site)
+        if is_calm and not self._delay and not crawl_delay:
+            self._untroubled.add(site)

@@ -11,7 +11,7 @@ from hayoo.errors import SourceError
 from hayoo.sources.crawl.crawler import Crawler
 from hayoo.sources.crawl.database import Database
 from hayoo.sources.crawl.frontier import Frontier
-from hayoo.sources.crawl.hosts import Hosts
+from hayoo.sources.crawl.hosts import Hosts, PrivateHosts
 from hayoo.sources.crawl.report import report
 from hayoo.sources.crawl.route import Route
 from hayoo.sources.crawl.sqlite import IN_MEMORY, open_sqlite
@@ -32,7 +32,7 @@ def crawl(source: Source, around: Surroundings, listing: Listing) -> None:
         max_age = math.inf if around.is_second_look else waited * pace.is_shared
         frontier.join(_rules(source, route.start), around.with_documents, max_age)
         delay = DEFAULT_DELAY_SECONDS if source.delay is None else source.delay
-        hosts = Hosts(pace, lease, delay, source.per_host)
+        hosts = (Hosts if pace.is_shared else PrivateHosts)(pace, lease, delay, source.per_host)
         asyncio.run(Crawler(route, frontier, hosts, bodies, around.on_fetch).run(lease / 4))
         frontier.drop_unused_bodies()
 
