@@ -212,6 +212,7 @@ def test_loops_and_endless_spaces_end(site, crawl):
     assert len(site.visits) < 150
 
 
+@one_store
 def test_nothing_leads_outside_the_scope_and_credentials_stay_home(
     site, crawl, tmp_path, monkeypatch
 ):
@@ -294,6 +295,7 @@ def test_polite_by_default(site, tmp_path, monkeypatch):
     assert min(b.time - a.time for a, b in pairwise(site.visits)) > 0.2
 
 
+@one_store
 @pytest.mark.parametrize(
     ("rules", "modules"),
     [
@@ -344,6 +346,7 @@ def test_sitemaps_are_seeds(site, crawl, tmp_path):
     assert not crawl().changed
 
 
+@one_store
 def test_identical_pages_are_indexed_under_the_shortest_url(site, crawl, tmp_path):
     site.pages |= {
         "/docs/": links("supper/", "supper/Supper.html?print=1"),
@@ -370,6 +373,7 @@ def test_a_killed_crawl_resumes(site, tmp_path, sample_index, frontier_url):
     assert "/docs/" not in site.paths()
 
 
+@one_store
 @pytest.mark.parametrize("start", ["/packages/", "/packages/names", "/package/larder"])
 def test_a_site_shaped_like_hackage(site, crawl, tmp_path, start):
     docs = "/package/larder-1.2.16/docs/"
