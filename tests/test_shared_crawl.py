@@ -145,9 +145,14 @@ def test_latecomers_finish_what_a_killed_process_held(
 
 
 def test_a_common_index_folder(site, start, tmp_path, sample_index):
-    succeed(*[start("common", "--delay", "0") for _ in range(2)])
+    gate, first = hold(site, LABEL), start("common", "--delay", "0")
+    wait_until(lambda: LABEL in site.paths(), "the crawl")
+    second = start("common", "--delay", "0")
+    assert "Waiting for another build" in second.stderr.readline()
+    gate.set()
+    succeed(first, second)
     assert entries(tmp_path / "common") == entries(sample_index)
-    assert max(Counter(site.bodies_sent).values()) == 1
+    assert max(Counter(site.paths()).values()) == 1
 
 
 def test_other_rules_and_a_lost_connection_are_reported(site, start, postgres, tmp_path):

@@ -59,7 +59,7 @@ def _with_lock(
             publish.locked(folder, lambda: progress.stage("Waiting for another build")),
             _runner(request, folder) as runner,
         ):
-            summary = action(_Build(folder, request, progress, runner))
+            summary = action(_Build(folder, request, progress, runner, started))
     except OSError as error:
         raise HayooError(f"Cannot build the index in {index}: {error}") from error
     summary.seconds = time.monotonic() - started
@@ -81,13 +81,15 @@ def find_source(state: State, word: str) -> SourceState | None:
 
 
 class _Build:
-    def __init__(self, index: Path, request: Request, progress: Progress, runner: Runner) -> None:
+    def __init__(
+        self, index: Path, request: Request, progress: Progress, runner: Runner, started: float
+    ) -> None:
         self.index, self.request, self.progress = index, request, progress
         self.runner = runner
         self.previous, self.previous_folder = _previous_state(index)
         self.custom = read_config(Path(request.config)) if request.config else self.previous.config
         self.config = resolve_config(self.custom)
-        self.inventory = Inventory(index, self.previous, self.config, progress)
+        self.inventory = Inventory(index, self.previous, self.config, progress, started)
 
     def refresh(self) -> Summary:
         earlier = {state.source.location: state for state in self.previous.sources}

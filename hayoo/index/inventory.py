@@ -26,7 +26,10 @@ def workspace(index: Path, source: Source) -> Path:
 
 
 class Inventory:
-    def __init__(self, index: Path, previous: State, config: Config, progress: Progress) -> None:
+    def __init__(
+        self, index: Path, previous: State, config: Config, progress: Progress, started: float
+    ) -> None:
+        self._started = started
         self._index, self._config, self._progress = index, config, progress
         self._parts = index / publish.PARTS
         self.chains = chains_key(config.chains)
@@ -69,6 +72,7 @@ class Inventory:
             may_fetch,
             with_prose,
             again,
+            self._started,
         )
         listing = list_source(source, around)
         state = SourceState(source, removed, [], dict(+listing.skipped), listing.examples)

@@ -30,7 +30,8 @@ def read_type(
         for translated in _translations(text, generation, languages, best == Fit.UNKNOWN):
             return translated
     if not found and errors:
-        furthest = max(errors, key=lambda error: error.position)
+        # Being past a limit says more than any notation's complaint.
+        furthest = max(errors, key=lambda error: (str(error).endswith("at most."), error.position))
         raise QueryError(str(furthest), position + furthest.position)
     if best == Fit.UNKNOWN:
         found = [TypeQuery(w, name, generation, may_guess=True) for name, w in parsed.items()]
