@@ -64,7 +64,7 @@ class Scope:
         self._qualifiers: dict[str, Query] = {}
         self._sets: list[str] = []
         self._languages: dict[bool, set[str]] = {False: set(), True: set()}
-        self.is_narrowed = self.wants_instances = False
+        self.is_narrowed = self.is_only_by_language = self.wants_instances = False
 
     def combine(self, required: Sequence[Filter], excluded: Sequence[Filter]) -> Query | None:
         """Values of one key are alternatives. Different keys must all hold."""
@@ -78,8 +78,10 @@ class Scope:
                 _language(f.value) for f in filters if f.key == "language" and f.value
             }
         self.is_narrowed = bool(by_key or unwanted)
+        self.is_only_by_language = all(f.key == "language" for f in (*required, *excluded))
         if "set" not in by_key and self._index.has_term(SCOPE, scopes.SUPERSEDED):
             unwanted.append(self._index.term(SCOPE, scopes.SUPERSEDED))
+            self.is_only_by_language = False
         if not by_key and not unwanted:
             return None
         return all_of([any_of(queries) for queries in by_key.values()], but=unwanted)
@@ -130,9 +132,16 @@ class Scope:
             query = self._term(scopes.LANGUAGE, _language(value))
         else:
             query = self._term(scopes.SET, value)
-        if not is_negated and not self._index.count(query):
+        if not is_negated and not self._is_known(key, value) and not self._index.count(query):
             self._unknown.append((wanted, key))
         return query
+
+    def _is_known(self, key: str, value: str) -> bool:
+        """Looking a term up is far quicker than counting its hits."""
+        if key == "language":
+            return self._has(scopes.LANGUAGE, _language(value))
+        prefix = {"module": scopes.MODULE, "package": scopes.PACKAGE, "set": scopes.SET}[key]
+        return self._has(prefix, value)
 
     def _term(self, prefix: str, value: str) -> Query:
         return self._index.term(SCOPE, scopes.term(prefix, value))

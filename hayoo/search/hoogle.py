@@ -11,6 +11,7 @@ from hayoo.languages import HASKELL
 from hayoo.search.engine import Snapshot
 from hayoo.search.hits import KEYWORDS, Hit
 
+_NOT_HASKELL = re.compile(r"\blang(?:uage)?:|\w#\w", re.IGNORECASE)
 _HREF = re.compile(r'<a href="[^"]*"')
 _BLOCK_END = re.compile(r"</(?:p|li|dt|dd|h\d|tr)>|<br>")
 
@@ -23,20 +24,20 @@ def search(
     if count <= 0:
         return []
     text = text if text.strip() else "is:package"
-    settings = snapshot.generation.settings
-    is_mixed = (
-        HASKELL in settings["languages"] and len(settings["languages"] | settings["sections"]) > 1
-    )
-    # Those clients are editing Haskell, unless the query says otherwise or finds none.
-    if is_mixed and not re.search(r"\blang(?:uage)?:|\w#\w", text, re.IGNORECASE):
-        with suppress(QueryError):
-            found, ranking = snapshot.answer(f"language:{HASKELL} {text}", offset, count, docs_root)
-            if ranking.hits and not found.notices:
-                return list(found)
     try:
-        return list(snapshot.answer(text, offset, count, docs_root)[0])
+        found = list(snapshot.answer(text, offset, count, docs_root)[0])
     except QueryError:
         return []
+    # Those clients are editing Haskell, unless the query says otherwise or finds none.
+    is_all_haskell = not offset and all(hit.language == HASKELL for hit in found)
+    languages = snapshot.generation.settings["languages"]
+    if is_all_haskell or HASKELL not in languages or _NOT_HASKELL.search(text):
+        return found
+    with suppress(QueryError):
+        own, ranking = snapshot.answer(f"language:{HASKELL} {text}", offset, count, docs_root)
+        if ranking.hits and not own.notices:
+            return list(own)
+    return found
 
 
 def row(hit: Hit, item_is_html: bool, docs_is_html: bool) -> dict[str, Any]:

@@ -165,7 +165,9 @@ class Ranking:
             if asked.translated_from:
                 self.notices.append(f"This type was translated from {asked.translated_from}.")
         self.words.names_only = True
-        allowed = HitFilter(self.index, self.matching) if query.words or self.filter else None
+        # The choice of type indexes has seen to the languages.
+        is_free = not query.words and self.scope.is_only_by_language
+        allowed = None if is_free else HitFilter(self.index, self.matching)
         found: list[tuple[TypeHit, TypeQuery]] = []
         for asked in readings:
             instances = query.asks_for_instances
