@@ -2,13 +2,15 @@
 
 import re
 
+from hayoo.patterns import lazy
+
 HASKELL = "haskell"
 # The language of a chain, and of a site, that has no API. Its sections have a human one.
 PROSE = "prose"
 SECTION = "section"
 CONTAINERS = ("module", "package")
 # `de-DE`, or one of the bare codes that are unlikely to mean anything else.
-LOCALE_FOLDER = re.compile(r"[a-z]{2}[-_][A-Z]{2}|ar|de|en|es|fa|fr|ja|ko|nl|pt|ru|tr|ur|zh")
+LOCALE_FOLDER = lazy(r"[a-z]{2}[-_][A-Z]{2}|ar|de|en|es|fa|fr|ja|ko|nl|pt|ru|tr|ur|zh")
 # Between modules, and before a member. Other languages use dots.
 SEPARATORS = {"rust": ("::", "::"), "c++": ("::", "::"), "java": (".", "#")}
 

@@ -3,12 +3,14 @@
 import re
 from collections.abc import Iterable
 
+from hayoo.patterns import lazy
+
 # These say what a folder holds, not whose it is.
 _GENERIC = {
     *("", ".", "..", "/", "api", "apidocs", "build", "_build", "dist", "doc", "_doc", "docs"),
     *("haddock", "html", "_html", "javadoc", "libref", "reference", "site", "src", "target"),
 }
-_VERSIONED = re.compile(r"(.+?)-(\d+(?:\.\d+)+|\d+$)(?:-[\w.-]+)?")
+_VERSIONED = lazy(r"(.+?)-(\d+(?:\.\d+)+|\d+$)(?:-[\w.-]+)?")
 
 
 def folder_label(parts: Iterable[str]) -> str:

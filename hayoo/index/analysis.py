@@ -9,6 +9,7 @@ import tantivy
 
 from hayoo.errors import suggest
 from hayoo.index import scripts
+from hayoo.patterns import lazy
 from hayoo.signatures.spelling import compact, normalize
 
 # A step as YAML gives it: `fold-case`, or `{truncate: 30}`.
@@ -17,12 +18,12 @@ Step = Callable[[str], list[str]]
 
 # Python's `\w` lacks the combining marks that Indian scripts and Thai are written with.
 _LETTER = r"[\w\u0300-\u036f\u0900-\u0963\u0966-\u0e4e]"
-_WORD = re.compile(rf"{_LETTER}+(?:'{_LETTER}+)*")
+_WORD = lazy(rf"{_LETTER}+(?:'{_LETTER}+)*")
 # In a step that takes a language, this stands for the page's.
 _AUTO = "auto"
 _REMEMBERED_WORDS = 200_000
 _LOWER = r"[^\W\d_A-Z]"
-_ASCII_WORD = re.compile(r"[A-Za-z0-9]+(?:'[A-Za-z0-9]+)*")
+_ASCII_WORD = lazy(r"[A-Za-z0-9]+(?:'[A-Za-z0-9]+)*")
 
 
 def _words(text: str) -> list[str]:

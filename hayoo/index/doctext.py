@@ -1,12 +1,12 @@
 """The plain text of sanitised docs."""
 
-import re
+from hayoo.patterns import lazy
 
-_INLINE_TAG = re.compile(r"</?(?:a|b|code|em|i|strong|sub|sup|tt)\b[^>]*>")
-_TAG = re.compile(r"<[^>]*>")
-_FIRST_BLOCK = re.compile(r"</(?:p|pre|dd|li)>")
-_COMPLEXITY = re.compile(r"^(?:[OΘ] ?\((?:[^()]|\([^()]*\))*\)[.,:]? *)+")
-_SENTENCE = re.compile(r".{12,}?(?<!\be\.g)(?<!\bi\.e)(?<!\bvs)[.!?](?= |$)|.*")
+_INLINE_TAG = lazy(r"</?(?:a|b|code|em|i|strong|sub|sup|tt)\b[^>]*>")
+_TAG = lazy(r"<[^>]*>")
+_FIRST_BLOCK = lazy(r"</(?:p|pre|dd|li)>")
+_COMPLEXITY = lazy(r"^(?:[OΘ] ?\((?:[^()]|\([^()]*\))*\)[.,:]? *)+")
+_SENTENCE = lazy(r".{12,}?(?<!\be\.g)(?<!\bi\.e)(?<!\bvs)[.!?](?= |$)|.*")
 _SUMMARY_CHARACTERS = 300
 
 

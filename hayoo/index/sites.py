@@ -8,7 +8,6 @@ import posixpath
 import re
 from collections.abc import Sequence
 from typing import NamedTuple
-from urllib.parse import unquote
 
 from hayoo.naming import folder_label, split_version
 
@@ -52,7 +51,7 @@ class SiteFinder:
 
     def follow(self, origin: int, path: str, page: str = "") -> tuple[int | None, str]:
         """Return the site that a link on `page` leads to, and the path within that site."""
-        *folders, file = unquote(path).removeprefix("file://").split("/")
+        *folders, file = _unquoted(path).removeprefix("file://").split("/")
         if file == "src":
             folders, file = [*folders, file], ""
         here = posixpath.dirname(page)
@@ -68,8 +67,17 @@ class SiteFinder:
         return self.named(folder_label(folders)) if found is None else found, file
 
 
+def _unquoted(text: str) -> str:
+    if "%" not in text:
+        return text
+    # Most searches need it for nothing, and it is slow to import.
+    from urllib.parse import unquote
+
+    return unquote(text)
+
+
 def plain_anchor(anchor: str) -> str:
     """Undo either of Haddock's escapes: `v:-33-` and `v%3A%21` are both `v:!`."""
     if "%" in anchor:
-        return unquote(anchor)
+        return _unquoted(anchor)
     return re.sub(r"-(\d{2,6})-", lambda m: chr(int(m[1])), anchor) if "-" in anchor else anchor

@@ -1,7 +1,7 @@
 """Reads the type index. `write_types.py` and `meanings.py` write it."""
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
 from typing import Any, NamedTuple
 
@@ -11,6 +11,7 @@ from hayoo.index.decoding import json_decoder
 from hayoo.index.packed import PackedTable
 from hayoo.index.tables import KeyedTable, Table
 from hayoo.index.typekeys import BUILT_IN, MEANING_BITS, MEANINGS
+from hayoo.signatures.classes import Solver
 from hayoo.signatures.synonyms import Synonym
 from hayoo.signatures.terms import Scheme, Term
 
@@ -76,7 +77,13 @@ class TypeIndex:
         self.row = lru_cache(maxsize=20_000)(self._row)
         self.named = lru_cache(maxsize=4096)(self._named)
         self._listed = lru_cache(maxsize=4096)(lambda key: load(self._instances.get(key) or b"[]"))
+        self._solver: Solver | None = None
         self._equalities = {number for name, number in self.spellings("~") if name == "~"}
+
+    def plain_solver(self, costs: Mapping[str, float]) -> Solver:
+        """Return the solver for queries with no context. Its verdicts last as the index does."""
+        self._solver = self._solver or Solver([], self, costs)
+        return self._solver
 
     def _row(self, number: int) -> Row:
         context, arguments, result, is_expanded, hits = self._load(self._rows[number])

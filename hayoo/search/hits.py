@@ -4,18 +4,18 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property, lru_cache
 from typing import Any, NamedTuple
-from urllib.parse import quote
 
 from hayoo.index import doctext
 from hayoo.index.generation import Generation, Place, Record
 from hayoo.languages import CONTAINERS, HASKELL, PROSE, SECTION, qualified_name
+from hayoo.patterns import lazy
 from hayoo.signatures.lexer import prefix_form
 
-KEYWORDS = re.compile(
+KEYWORDS = lazy(
     r"(?:(?:type|data) family|type|data|newtype|class|pattern|instance|module|package) (?!::)"
 )
 _MODULE_KEYWORDS = {"c++": "namespace", "java": "package", "rust": "mod"}
-_URL_SAFE = re.compile(r"[\w.:/%-]*", re.ASCII)
+_URL_SAFE = lazy(r"[\w.:/%-]*", re.ASCII)
 _IN_ANCHORS = ":%=(),"
 _PREVIEW_CHARACTERS = 300
 
@@ -55,7 +55,7 @@ class Locator:
         url = self._page(number)
         if not anchor:
             return url
-        return f"{url}#{anchor if _URL_SAFE.fullmatch(anchor) else quote(anchor, safe=_IN_ANCHORS)}"
+        return f"{url}#{anchor if _URL_SAFE.fullmatch(anchor) else _escape(anchor, _IN_ANCHORS)}"
 
     def homes(self, place: Place) -> tuple[str, str]:
         """Return the URLs of a place's module and package."""
@@ -85,7 +85,14 @@ class Locator:
 
 
 def _quoted(path: str) -> str:
-    return path if _URL_SAFE.fullmatch(path) and "%" not in path else quote(path)
+    return path if _URL_SAFE.fullmatch(path) and "%" not in path else _escape(path, "/")
+
+
+def _escape(text: str, safe: str) -> str:
+    # Most searches need it for nothing, and it is slow to import.
+    from urllib.parse import quote
+
+    return quote(text, safe)
 
 
 class Ranked(NamedTuple):

@@ -8,12 +8,13 @@ from hayoo import limits
 from hayoo.errors import QueryError
 from hayoo.index import doctext
 from hayoo.languages import HASKELL
+from hayoo.patterns import lazy
 from hayoo.search.engine import Snapshot
 from hayoo.search.hits import KEYWORDS, Hit
 
-_NOT_HASKELL = re.compile(r"\blang(?:uage)?:|\w#\w", re.IGNORECASE)
-_HREF = re.compile(r'<a href="[^"]*"')
-_BLOCK_END = re.compile(r"</(?:p|li|dt|dd|h\d|tr)>|<br>")
+_NOT_HASKELL = lazy(r"\blang(?:uage)?:|\w#\w", re.IGNORECASE)
+_HREF = lazy(r'<a href="[^"]*"')
+_BLOCK_END = lazy(r"</(?:p|li|dt|dd|h\d|tr)>|<br>")
 
 
 def search(
@@ -70,6 +71,14 @@ def _escaped(text: str) -> str:
 
 
 def _item(hit: Hit) -> str:
+    # Most hits are plain functions.
+    if (
+        hit.signature
+        and hit.language == HASKELL
+        and hit.kind != "pattern"
+        and hit.name.isidentifier()
+    ):
+        return f"<span class=name><s0>{hit.name}</s0></span> :: {_escaped(hit.signature)}"
     text, name, start = hit.declaration, hit.name, hit._name_start()
     if start < 0:
         return _escaped(text)

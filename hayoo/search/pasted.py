@@ -2,10 +2,12 @@
 
 import re
 
+from hayoo.patterns import lazy
+
 _PATH = r"[^\W\d][\w$]*(?:(?:\.|::|#)~?[\w$]+)*"
-_CALL = re.compile(rf"\s*{_PATH}!?(\(.*\);?)\s*")
-_GENERICS = re.compile(r"(?<=\w)(?:::)?<[\w\s,.:?&'\[\]]+>")
-_NAMED = re.compile(r"\s*((?:(?:pub|export|async|unsafe)\s+)*(?:fn|def|function)\s+\w+)(?=\()")
+_CALL = lazy(rf"\s*{_PATH}!?(\(.*\);?)\s*")
+_GENERICS = lazy(r"(?<=\w)(?:::)?<[\w\s,.:?&'\[\]]+>")
+_NAMED = lazy(r"\s*((?:(?:pub|export|async|unsafe)\s+)*(?:fn|def|function)\s+\w+)(?=\()")
 
 
 def without_code(text: str) -> str:

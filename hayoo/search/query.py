@@ -7,6 +7,7 @@ from typing import NamedTuple, TypeAlias
 
 from hayoo import limits
 from hayoo.errors import QueryError, suggest
+from hayoo.patterns import lazy
 from hayoo.search.pasted import without_code
 from hayoo.signatures.lexer import SYMBOL, is_operator, tokens
 
@@ -25,21 +26,21 @@ _LOOKALIKES = str.maketrans(
     }
 )
 # Alone, such a dash may be the name of an operator.
-_DASH = re.compile(r"[–—‑−](?=>|[^\W_])")
-_CHUNK = re.compile(r'(?:"[^"]*"?|[^\s"])+')
-_KEYED = re.compile(r"([A-Za-z][\w-]*(?:,[A-Za-z][\w-]*)*):(?!:)(.*)", re.DOTALL)
-_SIGNED = re.compile(r"([+-])([^\W_][\w.':-]*)")
-_QUALIFIED = re.compile(
+_DASH = lazy(r"[–—‑−](?=>|[^\W_])")
+_CHUNK = lazy(r'(?:"[^"]*"?|[^\s"])+')
+_KEYED = lazy(r"([A-Za-z][\w-]*(?:,[A-Za-z][\w-]*)*):(?!:)(.*)", re.DOTALL)
+_SIGNED = lazy(r"([+-])([^\W_][\w.':-]*)")
+_QUALIFIED = lazy(
     rf"((?:[^\W\d][\w'-]*(\.|::|#(?=\w)))+)"
     rf"(operator\W+|~?[^\W\d][\w']*|\(?(?:[^\W\d][\w']*#*|{SYMBOL}+)?\)?)"
 )
 # In `Vec::push`, or in `push::Vec a -> a` if no language that is indexed has such paths.
-PATH_SEPARATOR = re.compile(r"(?<=\w)::(?=[\w~]|\s*$)")
-_CALL = re.compile(r"(?<=\w)(?<!operator)(?:!|!?\(\)?)$")
-_BRACKETED_NAME = re.compile(r"\(\)|\(#,+#\)|\[\]")
+PATH_SEPARATOR = lazy(r"(?<=\w)::(?=[\w~]|\s*$)")
+_CALL = lazy(r"(?<=\w)(?<!operator)(?:!|!?\(\)?)$")
+_BRACKETED_NAME = lazy(r"\(\)|\(#,+#\)|\[\]")
 _TYPE_WORD = r"(?:(?:[A-Z][\w']*+\.)*[A-Z][\w']*+|[a-z_]\b)"
-_APPLIED_TYPE = re.compile(rf"\(*(?=[A-Z]){_TYPE_WORD}(?:[\s()\[\],]++{_TYPE_WORD}?)++")
-_OTHER_KEY = re.compile(r'\s[A-Za-z][\w,-]*:[^\s:]|"')
+_APPLIED_TYPE = lazy(rf"\(*(?=[A-Z]){_TYPE_WORD}(?:[\s()\[\],]++{_TYPE_WORD}?)++")
+_OTHER_KEY = lazy(r'\s[A-Za-z][\w,-]*:[^\s:]|"')
 _TYPE_CONTEXTS = ("signature", "normalized")
 
 

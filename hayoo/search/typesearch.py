@@ -68,7 +68,8 @@ class TypeSearch:
         self.tried = 0
 
     def run(self, goals: Sequence[Goal]) -> None:
-        solvers: dict[str, Solver] = {}
+        # What holds without any context is the same for every query.
+        solvers = {"[]": self._types.plain_solver(self._costs)}
         for goal in goals:
             context = repr(goal.scheme.context)
             if context not in solvers:
@@ -145,7 +146,10 @@ class TypeSearch:
         scheme, is_expanded, hits = self._types.row(row)
         if self._instances:
             scheme = scheme._replace(context=[])
-        match = run.matcher.match(scheme, is_expanded, run.unmentioned)
+        budget = inf
+        if len(self.hits) == self._wanted:
+            budget = self.hits[-1].score - self._score(0, self._importance[hits[0]])
+        match = run.matcher.match(scheme, is_expanded, run.unmentioned, budget)
         if match is None:
             return
         for number in hits:

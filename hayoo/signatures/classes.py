@@ -1,7 +1,8 @@
 """Prices a class constraint against a query's context and the known instances."""
 
-from collections.abc import Mapping, Sequence
-from itertools import repeat
+from collections.abc import Iterator, Mapping, Sequence
+from functools import lru_cache
+from itertools import count, repeat
 from typing import Any, NamedTuple, Protocol
 
 from hayoo.signatures.terms import WILDCARD, Term, is_variable
@@ -11,6 +12,7 @@ _DEEPEST_INSTANCE = 4
 # Tried for one constraint. Some libraries compute with instances, without end.
 _MOST_INSTANCES = 60
 _MOST_GIVEN = 200
+_REMEMBERED = 50_000
 
 
 class Knowledge(Protocol):
@@ -38,8 +40,7 @@ class Solver:
         self, context: Sequence[Term], known: Knowledge, costs: Mapping[str, float]
     ) -> None:
         self.known, self._costs = known, costs
-        self._verdicts: dict[Term, Verdict | None] = {}
-        self._steps = 0
+        self.judge = lru_cache(maxsize=_REMEMBERED)(self._judge_afresh)
         self._given = [(term, Verdict(0, 1 << number)) for number, term in enumerate(context)]
         for term, verdict in self._given:  # Grows as it goes.
             head, *superclasses = known.superclasses(term[0]) or [[WILDCARD]]
@@ -48,14 +49,11 @@ class Solver:
                 weaker = verdict._replace(cost=costs["weaker_constraint"])
                 self._given += [(_substitute(s, values), weaker) for s in superclasses]
 
-    def judge(self, constraint: Term) -> Verdict | None:
+    def _judge_afresh(self, constraint: Term) -> Verdict | None:
         """Return None for a constraint that cannot hold. It must be hashable."""
-        if constraint not in self._verdicts:
-            self._steps = 0
-            self._verdicts[constraint] = self._judge(constraint, 0)
-        return self._verdicts[constraint]
+        return self._judge(constraint, 0, count(1))
 
-    def _judge(self, constraint: Term, depth: int) -> Verdict | None:
+    def _judge(self, constraint: Term, depth: int, steps: Iterator[int]) -> Verdict | None:
         for given, verdict in self._given:
             if _equal(given, constraint):
                 return verdict
@@ -64,23 +62,26 @@ class Solver:
         unverified = Verdict(self._costs["unverified"], is_unverified=True)
         has_fitted = False
         for context, head in self.known.instances(constraint):
-            self._steps += 1
-            if depth > _DEEPEST_INSTANCE or self._steps > _MOST_INSTANCES:
+            if next(steps) > _MOST_INSTANCES or depth > _DEEPEST_INSTANCE:
                 return unverified
             values: Bindings = {}
             if _fits(head, constraint, values):
                 is_for_any_type = is_variable(head[-1][0])
                 has_fitted |= not is_for_any_type
-                total = self._judge_all([_substitute(term, values) for term in context], depth + 1)
+                total = self._judge_all(
+                    [_substitute(term, values) for term in context], depth + 1, steps
+                )
                 # An instance for any type is no evidence unless what it needs is known to hold.
                 if total and not (total.is_unverified and is_for_any_type):
                     return total
         return None if has_fitted or self.known.rules_out(constraint) else unverified
 
-    def _judge_all(self, constraints: Sequence[Term], depth: int) -> Verdict | None:
+    def _judge_all(
+        self, constraints: Sequence[Term], depth: int, steps: Iterator[int]
+    ) -> Verdict | None:
         total = Verdict(self._costs["instance"])
         for constraint in constraints:
-            if (verdict := self._judge(constraint, depth)) is None:
+            if (verdict := self._judge(constraint, depth, steps)) is None:
                 return None
             is_unverified = total.is_unverified or verdict.is_unverified
             total = Verdict(total.cost + verdict.cost, total.used | verdict.used, is_unverified)

@@ -2,12 +2,14 @@
 
 import re
 
+from hayoo.patterns import lazy
+
 # The ASCII symbols, then Unicode's arrows, mathematical operators and other symbols.
 SYMBOL = r"[-!#$%&*+./<=>?@\\^|~:¡-§©¬®-±¶-¸¿×÷†-‧‰-⁞←-⟥⟰-⦂⦙-⯿]"
 IDENTIFIER = r"[^\W\d][\w']*\#*"
 # Within quotes. With no bound, each quote that is never closed would be read to the end.
 UP_TO = "{0,500}"
-TOKEN = re.compile(
+TOKEN = lazy(
     rf"""
       (?:[A-Z][\w']*\.(?=[^\W\d]))* {IDENTIFIER}
     | [\[\],`}})]
@@ -28,7 +30,7 @@ SPELLINGS = {
     "★": "*",
     "…": "...",
 }
-OPERATOR = re.compile(f"{SYMBOL}+")
+OPERATOR = lazy(f"{SYMBOL}+")
 
 
 def tokens(text: str) -> tuple[list[str], list[int]]:

@@ -12,6 +12,8 @@ from hayoo.signatures.unify import FIRST_QUERY_VARIABLE, TANGLED, Bindings, reso
 # Arguments are tried in their written order first, so these cut off only far-fetched orders.
 _MOST_ORDERS = 6
 _MOST_STEPS = 400
+_ROUNDING = 1e-5
+_Costs = list[tuple[str, float]]
 
 
 class Goal(NamedTuple):
@@ -65,8 +67,13 @@ class Matcher:
         has_extra = arity > len(self.goal.scheme.arguments)
         return self.goal.may_specialise and (self.goal.is_open or not has_extra)
 
-    def match(self, scheme: Scheme, is_expanded: bool, unmentioned: float) -> Match | None:
-        """`unmentioned` is the sum of the goal's prices for the types that `scheme` lacks."""
+    def match(
+        self, scheme: Scheme, is_expanded: bool, unmentioned: float, budget: float = inf
+    ) -> Match | None:
+        """`unmentioned` is the sum of the goal's prices for the types that `scheme` lacks.
+
+        A match that would cost more than `budget` is of no use, and may be passed over.
+        """
         if scheme.context and self._is_refuted(scheme):
             return None
         wanted = self.goal.scheme
@@ -93,7 +100,8 @@ class Matcher:
             reordering = self._costs["reordered"] if slots != sorted(slots) else 0
             if best and best.cost <= floor + reordering:
                 continue
-            if (costs := self._price(scheme, found)) is not None:
+            room = min(budget, self._costs["most"] + unmentioned) - floor - reordering
+            if (costs := self._price(scheme, found, room + _ROUNDING)) is not None:
                 costs += [("reordered", reordering)] if slots != sorted(slots) else []
                 total = floor + sum([cost for _, cost in costs])
                 if total - unmentioned <= self._costs["most"] and (
@@ -160,8 +168,7 @@ class Matcher:
             ):
                 self._assign(arguments, [*slots, slot], extended, is_rigid, orders)
 
-    def _price(self, scheme: Scheme, bindings: Bindings) -> list[tuple[str, float]] | None:
-        rates = self._costs
+    def _price(self, scheme: Scheme, bindings: Bindings, room: float) -> _Costs | None:
         constraints = []
         for constraint in scheme.context:
             if len(constraint) == 3 and self._solver.known.is_equality(constraint[0]):
@@ -170,23 +177,31 @@ class Matcher:
                     return None
             else:
                 constraints.append(constraint)
+        # Constraints are by far the slowest part, so they are judged last.
+        of_variables = self._price_variables(scheme, bindings)
+        if of_variables is None or (room := room - sum([cost for _, cost in of_variables])) < 0:
+            return None
         costs = []
         used = 0
         for constraint in constraints:
-            if (verdict := self._solver.judge(resolve(constraint, bindings))) is None:
+            verdict = self._solver.judge(resolve(constraint, bindings))
+            if verdict is None or (room := room - verdict.cost) < 0:
                 return None
             used |= verdict.used
             costs.append(("unverified" if verdict.is_unverified else "constraint", verdict.cost))
         if unused := len(self.goal.scheme.context) - used.bit_count():
-            costs.append(("unused_constraint", unused * rates["unused_constraint"]))
+            costs.append(("unused_constraint", unused * self._costs["unused_constraint"]))
+        return costs + of_variables
 
-        renamed = set()
+    def _price_variables(self, scheme: Scheme, bindings: Bindings) -> _Costs | None:
+        rates, costs, renamed = self._costs, [], set()
         for variable, value in bindings.items():
             if variable <= FIRST_QUERY_VARIABLE:
                 if variable != TANGLED:
                     costs.append(("specific", rates["specific"]))
                 continue
-            value = walk(value, bindings)
+            if value[0] in bindings:
+                value = walk(value, bindings)
             if len(value) == 1 and is_variable(value[0]):
                 if value[0] in renamed and value[0] != WILDCARD:
                     costs.append(("merged", rates["merged"]))

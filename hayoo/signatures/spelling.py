@@ -4,17 +4,16 @@ import re
 from functools import lru_cache
 from string import ascii_lowercase
 
+from hayoo.patterns import lazy
 from hayoo.signatures.lexer import SPELLINGS
 
 # Index terms hold no ordinary space.
 _GAP = "\N{NO-BREAK SPACE}"
-_OTHER_SPELLING = re.compile("|".join(map(re.escape, SPELLINGS)))
-_MODIFIERS = re.compile(
-    r"(?:(?:extern|inline|static|virtual|explicit|constexpr|pub|public) (?=\w))*"
-)
-_LANDMARK = re.compile(r"[()\[\]]|[-=]>|\.(?![A-Z])")
-_IDLE_SPACE = re.compile(r""" (?![\w"])|(?<![\w"'#]) """)
-_NAME = re.compile(r"""("[^"]*"|(?:[A-Z][\w']*\.)*\w[\w']*#*)""")
+_OTHER_SPELLING = lazy("|".join(map(re.escape, SPELLINGS)))
+_MODIFIERS = lazy(r"(?:(?:extern|inline|static|virtual|explicit|constexpr|pub|public) (?=\w))*")
+_LANDMARK = lazy(r"[()\[\]]|[-=]>|\.(?![A-Z])")
+_IDLE_SPACE = lazy(r""" (?![\w"])|(?<![\w"'#]) """)
+_NAME = lazy(r"""("[^"]*"|(?:[A-Z][\w']*\.)*\w[\w']*#*)""")
 
 
 @lru_cache(maxsize=16)  # Both terms are made of one signature in turn.
