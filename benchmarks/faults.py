@@ -31,7 +31,7 @@ from urllib.parse import quote
 import psutil
 
 import hayoo
-from hayoo.index.store import current_generation
+from hayoo.index.format.store import current_generation
 from hayoo.web.app import create_app
 from hayoo.web.settings import Settings
 

@@ -20,7 +20,7 @@ import atheris
 
 with atheris.instrument_imports(include=["hayoo"]):
     import hayoo
-    from hayoo.index.facts import as_template
+    from hayoo.index.map.facts import as_template
     from hayoo.search import readings, typesearch  # noqa: F401
     from hayoo.search.complete import complete
     from hayoo.search.engine import Snapshot, snapshot_of

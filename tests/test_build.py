@@ -81,7 +81,7 @@ def test_other_sources_stay_and_only_changes_are_extracted(tmp_path):
 
 
 def test_workers_give_the_same_index(tmp_path, sample_index, monkeypatch):
-    monkeypatch.setattr("hayoo.index.inventory.WORKER_BYTES", 0)
+    monkeypatch.setattr("hayoo.index.build._WORKER_BYTES", 0)
     hayoo.build(SAMPLE, tmp_path / "index", jobs=2)
     assert (
         run("export", "--index", tmp_path / "index").stdout
@@ -100,14 +100,19 @@ def test_a_source_with_nothing_recognisable_is_an_error_that_loses_nothing(tmp_p
 
 @pytest.mark.parametrize(
     "victim",
-    ["hayoo.index.parts.write_part", "hayoo.index.reduce._write", "hayoo.index.publish._sync"],
+    [
+        "hayoo.index.map.parts.write_part",
+        "hayoo.index.reduce.steps._write",
+        "hayoo.index.publish._sync",
+    ],
 )
 def test_a_killed_build_leaves_the_previous_index(tmp_path, victim):
     hayoo.build(SAMPLE / "larder", tmp_path / "index")
     module, _, function = victim.rpartition(".")
     script = (
         f"import os, sys, hayoo, {module} as victim\n"
-        f"victim.{function} = lambda *_: os.kill(os.getpid(), 9)\n"
+        "build = os.getpid()\n"
+        f"victim.{function} = lambda *_: os.kill(build, 9)\n"
         "hayoo.build(sys.argv[1], sys.argv[2])"
     )
     killed = subprocess.run([sys.executable, "-c", script, SAMPLE / "supper", tmp_path / "index"])

@@ -2,7 +2,7 @@ import pytest
 from support import SAMPLE, names
 
 import hayoo
-from hayoo.index.analysis import Analyzer
+from hayoo.index.format.analysis import Analyzer
 from hayoo.signatures.spelling import compact, normalize
 
 

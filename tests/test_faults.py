@@ -11,7 +11,7 @@ import pytest
 from support import SAMPLE, names, run
 
 import hayoo
-from hayoo.index.store import current_generation
+from hayoo.index.format.store import current_generation
 from hayoo.web.app import create_app
 from hayoo.web.settings import Settings
 

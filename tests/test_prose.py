@@ -9,8 +9,8 @@ from support import ROOT, copy_sample, names, run
 from website import links, website
 
 import hayoo
-from hayoo.index.analysis import Analyzer
 from hayoo.index.config import resolve_config
+from hayoo.index.format.analysis import Analyzer
 from hayoo.search.engine import snapshot_of
 from hayoo.web.app import create_app
 from hayoo.web.settings import Settings

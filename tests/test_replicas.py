@@ -22,7 +22,7 @@ from support import (
 )
 
 import hayoo
-from hayoo.index.store import current_generation
+from hayoo.index.format.store import current_generation
 from hayoo.web.app import create_app
 from hayoo.web.settings import Settings
 

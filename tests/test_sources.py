@@ -293,3 +293,13 @@ def test_arguments_that_name_no_source(arguments):
     run("index", SAMPLE)
     failed = run("index", *arguments)
     assert (failed.returncode, "Traceback" in failed.stderr) == (1, False)
+
+
+def test_a_name_refreshes_every_source_of_its_set(tmp_path):
+    folders = [copy_sample(tmp_path / package, package) for package in ("larder", "supper")]
+    assert run("index", *folders, "--name", "shop", "--index", tmp_path / "index").returncode == 0
+    for folder, name in zip(folders, ("declutter", "shoppingList"), strict=True):
+        replace_in_pages(folder, name, f"{name}Anew")
+    hayoo.build("SHOP", tmp_path / "index")
+    found = names(hayoo.open(tmp_path / "index").search("name:declutter OR name:shoppingList"))
+    assert sorted(found) == ["declutterAnew", "shoppingListAnew"]

@@ -4,8 +4,8 @@ import pytest
 from support import homes, names
 
 from hayoo import limits
-from hayoo.index.typeindex import name_number
-from hayoo.index.typekeys import INSTANCE_GROUP
+from hayoo.index.format.typeindex import name_number
+from hayoo.index.format.typekeys import INSTANCE_GROUP
 from hayoo.search.engine import snapshot_of
 from hayoo.search.readings import read_type
 from hayoo.signatures.classes import Solver

@@ -15,8 +15,8 @@ from support import BIN, ROOT, SAMPLE, copy_sample, free_port, run, serving, wai
 
 import hayoo
 from hayoo import limits
-from hayoo.index import parts
 from hayoo.index.build import Request, build_index
+from hayoo.index.map import parts
 from hayoo.index.progress import Progress
 from hayoo.search.engine import snapshot_of
 
@@ -37,6 +37,7 @@ def modules(index):
     [
         (lambda: time.sleep(600), "page that takes too long"),
         (lambda: os.kill(os.getpid(), signal.SIGKILL), "page that exhausts its worker"),
+        (lambda: 1 / 0, "page that met a fault in hayoo"),
         (lambda: bytearray(limits.PAGE_MEMORY_BYTES), "page that exhausts its worker"),
     ],
 )

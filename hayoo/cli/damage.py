@@ -7,8 +7,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager, redirect_stderr
 
 from hayoo.errors import IndexUnavailableError
-from hayoo.index.integrity import blaming_damage, verify
-from hayoo.index.store import current_generation
+from hayoo.index.format.integrity import blaming_damage, verify
+from hayoo.index.format.store import current_generation
 
 # A command that runs for longer may be going round in a damaged file.
 _PATIENCE_SECONDS = 2

@@ -11,7 +11,7 @@ from hayoo.cli.damage import watching_for_damage
 from hayoo.cli.main import guarded, protect_query_word, whole_number
 from hayoo.cli.searching import printable
 from hayoo.errors import HayooError
-from hayoo.index.store import MANIFEST, default_index
+from hayoo.index.format.store import MANIFEST, default_index
 from hayoo.search import hoogle
 from hayoo.search.engine import Index, snapshot_of
 from hayoo.search.hits import Hit

@@ -9,7 +9,7 @@ from importlib import import_module
 
 from hayoo import __version__
 from hayoo.errors import HayooError, QueryError
-from hayoo.index.store import default_index
+from hayoo.index.format.store import default_index
 
 
 def main(arguments: Sequence[str] | None = None) -> int:

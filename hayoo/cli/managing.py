@@ -15,11 +15,11 @@ from hayoo.errors import HayooError, IndexUnavailableError
 from hayoo.extract.chain import noise_test
 from hayoo.index.build import find_source
 from hayoo.index.config import resolve_config
-from hayoo.index.gathering import held
-from hayoo.index.integrity import verify
-from hayoo.index.inventory import workspace
+from hayoo.index.format.integrity import verify
+from hayoo.index.format.store import LOCK, STATE_FILE, current_generation, damaged, read_json
+from hayoo.index.map.gathering import held
+from hayoo.index.map.inventory import workspace
 from hayoo.index.state import State, Summary, read_state
-from hayoo.index.store import LOCK, STATE_FILE, current_generation, damaged, read_json
 from hayoo.naming import age
 from hayoo.sources.crawl.urls import origin
 from hayoo.sources.listing import list_source

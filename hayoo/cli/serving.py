@@ -12,7 +12,7 @@ from typing import Any
 from urllib.parse import urlsplit
 
 from hayoo.errors import HayooError
-from hayoo.index.generation import open_generation
+from hayoo.index.format.generation import open_generation
 from hayoo.resources import data_folder
 from hayoo.web.settings import Settings
 

@@ -193,7 +193,11 @@ def _parse(content: bytes, parser: str) -> Element:
         content = content.replace("\ufffe".encode(), b"").replace("\uffff".encode(), b"")
     tree: Element
     if parser == "lxml":
-        tree = etree.fromstring(content, reader := _html_parser())
+        try:
+            tree = etree.fromstring(content, reader := _html_parser())
+        except etree.XMLSyntaxError as error:
+            # No markup makes the HTML parser fail.
+            raise MemoryError from error
         # libxml2 gives up without an exception, and the rest of the page would be lost in silence.
         for error in reader.error_log:
             if error.type_name == "ERR_NO_MEMORY":

@@ -12,15 +12,15 @@ import msgspec
 
 from hayoo.errors import HayooError, IndexUnavailableError, SourceError, suggest
 from hayoo.index import publish
-from hayoo.index.catalog import Catalog
 from hayoo.index.config import read_config, resolve_config
-from hayoo.index.gathering import held
-from hayoo.index.integrity import check_files
-from hayoo.index.inventory import Inventory, kept_despite, workspace
-from hayoo.index.parts import digest
+from hayoo.index.format.integrity import check_files
+from hayoo.index.format.store import MANIFEST, NewerFormatError, current_generation
+from hayoo.index.map.catalog import Catalog
+from hayoo.index.map.gathering import held
+from hayoo.index.map.inventory import Inventory, kept_despite, workspace
+from hayoo.index.map.parts import digest
 from hayoo.index.progress import Progress
 from hayoo.index.state import SourceState, State, Summary, read_state, write_state
-from hayoo.index.store import MANIFEST, NewerFormatError, current_generation
 from hayoo.index.workers import InPlace, Pool, Runner
 from hayoo.sources.rules import Source, canonical
 from hayoo.yamlfile import convert
@@ -127,11 +127,12 @@ class _Build:
             )
         known = {state.source.location: state.source for state in self.previous.sources}
         known |= {source.location: source for source in self.config.sources if request.config}
-        names = {source.name: at for at, source in known.items() if source.name}
-        asked = [
-            canonical(w) if os.path.exists(w) else names.get(w) or canonical(w)
-            for w in request.sources
-        ]
+        asked = []
+        for word in request.sources:
+            named = [
+                at for at, source in known.items() if source.name.lower() == word.lower() != ""
+            ]
+            asked += named if named and not os.path.exists(word) else [canonical(word)]
         wanted = {}
         for location in asked or known:
             earlier = msgspec.to_builtins(known[location]) if location in known else {}
@@ -177,7 +178,7 @@ class _Build:
             write_state(self.previous_folder, state)
         else:
             # NumPy is slow to import, and a refresh often finds nothing to do.
-            from hayoo.index.reduce import reduce_parts
+            from hayoo.index.reduce.steps import reduce_parts
 
             self.progress.stage("Merging, ranking and writing")
             is_large = sum(os.path.getsize(i.part) for i in inputs) > _WORKER_BYTES

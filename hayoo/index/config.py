@@ -8,8 +8,8 @@ import msgspec
 
 from hayoo.errors import ConfigError, suggest
 from hayoo.extract.chain import Chain
-from hayoo.index.analysis import Analyzer, StepSetting
-from hayoo.index.policies import Policies, Share
+from hayoo.index.format.analysis import Analyzer, StepSetting
+from hayoo.index.map.policies import Policies, Share
 from hayoo.languages import PROSE, SECTION
 from hayoo.resources import data_folder
 from hayoo.signatures.notations import TYPED_LANGUAGES, parse_assumed

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import zstandard
 
-from hayoo.index.store import PARTS
+from hayoo.index.format.store import PARTS
 
 
 def clear_litter(index: Path) -> None:

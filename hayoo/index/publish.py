@@ -12,10 +12,10 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from hayoo.errors import HayooError, IndexUnavailableError
-from hayoo.index import store
-from hayoo.index.integrity import list_files
+from hayoo.index.format import store
+from hayoo.index.format.integrity import list_files
+from hayoo.index.format.store import FILES, FORMAT, GENERATIONS, LOCK, MANIFEST
 from hayoo.index.litter import clear_litter
-from hayoo.index.store import FILES, FORMAT, GENERATIONS, LOCK, MANIFEST
 
 PARTS, STATE_FILE = store.PARTS, store.STATE_FILE
 SOURCES = "sources"
@@ -100,17 +100,19 @@ def new_generation(index: Path) -> Iterator[Path]:
         raise
 
 
-def write_atomically(path: Path, content: bytes) -> None:
-    temporary = path.with_suffix(f".{os.getpid()}.tmp")
+def write_atomically(path: Path, content: bytes, is_synced: bool = True) -> None:
+    temporary = path.with_suffix(f".{os.urandom(4).hex()}.tmp")
     try:
         temporary.write_bytes(content)
-        _sync(temporary)
+        if is_synced:
+            _sync(temporary)
         temporary.replace(path)
     except BaseException:
         with suppress(OSError):
             temporary.unlink()
         raise
-    _sync(path.parent)
+    if is_synced:
+        _sync(path.parent)
 
 
 def withdraw(index: Path) -> None:

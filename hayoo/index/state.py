@@ -6,8 +6,8 @@ from zlib import crc32
 
 import msgspec
 
-from hayoo.index.packages import PackageHeader
-from hayoo.index.parts import Skip
+from hayoo.index.map.packages import PackageHeader
+from hayoo.index.map.parts import Skip
 from hayoo.index.publish import STATE_FILE, write_atomically
 from hayoo.languages import PROSE
 from hayoo.sources.rules import Source

@@ -24,7 +24,6 @@ from hayoo.errors import HayooError, PageError
 
 Result = TypeVar("Result")
 Calls = Sequence[tuple[Any, ...]]
-EXHAUSTING = "page that exhausts its worker"
 _START = f"from {__name__} import Connection, _serve; _serve(Connection({{}}), {{}})"
 # In a worker: the way to its parent, and why each item that it must pass over failed.
 _parent: Connection | None = None
@@ -74,7 +73,7 @@ class _Task:
             limit = f"the limit is {limits.PAGE_SECONDS} s"
             self.failures[self.item] = "page that takes too long", limit
         elif self.item and self.deaths[self.item] > 1:
-            self.failures[self.item] = EXHAUSTING, ""
+            self.failures[self.item] = "page that exhausts its worker", ""
         elif self.deaths[self.item] > 1:
             raise HayooError("A worker was killed, perhaps for lack of memory. Try --jobs 1.")
         self.item = None
@@ -180,9 +179,15 @@ def _serve(connection: Connection, parent: int) -> None:
             return
         try:
             reply = "result", function(*arguments)
-        except Exception as error:
+        except MemoryError:
+            # Its libraries may be in any state now, so another worker takes over.
+            return
+        except (HayooError, OSError, ValueError) as error:
             error.add_note(f"In a worker:\n{traceback.format_exc()}")
             reply = "error", error
+        except Exception:
+            # Not every error can be pickled.
+            reply = "error", RuntimeError(traceback.format_exc())
         working_on(None)
         connection.send(reply)
 

@@ -6,8 +6,8 @@ from itertools import islice
 from typing import NamedTuple
 
 from hayoo.errors import QueryError
-from hayoo.index import doctext, scopes
-from hayoo.index.analysis import fold
+from hayoo.index.format import doctext, scopes
+from hayoo.index.format.analysis import fold
 from hayoo.languages import CONTAINERS, SECTION
 from hayoo.search.engine import Snapshot
 from hayoo.search.filters import NAME_FILTER, Scope

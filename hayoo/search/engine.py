@@ -10,9 +10,9 @@ from typing import Any
 
 from hayoo import limits
 from hayoo.errors import IndexUnavailableError, QueryError
-from hayoo.index.generation import Generation, open_generation
-from hayoo.index.integrity import blaming_damage
-from hayoo.index.store import MANIFEST
+from hayoo.index.format.generation import Generation, open_generation
+from hayoo.index.format.integrity import blaming_damage
+from hayoo.index.format.store import MANIFEST
 from hayoo.languages import SECTION, SEPARATORS
 from hayoo.search.hits import Hit, Locator, Ranked, Results
 from hayoo.search.query import PATH_SEPARATOR, Query, Word, parse_query

@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from math import log
 from typing import NamedTuple
 
-from hayoo.index import scopes
-from hayoo.index.analysis import fold
-from hayoo.index.fields import SCOPE
+from hayoo.index.format import scopes
+from hayoo.index.format.analysis import fold
+from hayoo.index.format.fields import SCOPE
 from hayoo.languages import PROSE, SECTION
 from hayoo.search.filters import KIND_GROUPS, Scope
 from hayoo.search.hits import Hit

@@ -5,10 +5,10 @@ from collections.abc import Iterable, Sequence
 from tantivy import Query
 
 from hayoo.errors import QueryError, closest, suggest
-from hayoo.index import scopes, scripts
-from hayoo.index.analysis import fold
-from hayoo.index.fields import SCOPE
-from hayoo.index.generation import Generation, Place, Record
+from hayoo.index.format import scopes, scripts
+from hayoo.index.format.analysis import fold
+from hayoo.index.format.fields import SCOPE
+from hayoo.index.format.generation import Generation, Place, Record
 from hayoo.languages import SEPARATORS, dotted
 from hayoo.naming import split_version
 from hayoo.search.query import Filter, Word

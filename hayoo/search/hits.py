@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property, lru_cache
 from typing import Any, NamedTuple
 
-from hayoo.index import doctext
-from hayoo.index.generation import Generation, Place, Record
+from hayoo.index.format import doctext
+from hayoo.index.format.generation import Generation, Place, Record
 from hayoo.languages import CONTAINERS, HASKELL, PROSE, SECTION, qualified_name
 from hayoo.patterns import lazy
 from hayoo.signatures.lexer import prefix_form

@@ -6,7 +6,7 @@ from typing import Any
 
 from hayoo import limits
 from hayoo.errors import QueryError
-from hayoo.index import doctext
+from hayoo.index.format import doctext
 from hayoo.languages import HASKELL
 from hayoo.patterns import lazy
 from hayoo.search.engine import Snapshot

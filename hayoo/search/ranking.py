@@ -6,8 +6,8 @@ from typing import Any
 
 import tantivy
 
-from hayoo.index import fields, scopes
-from hayoo.index.generation import Generation, Record
+from hayoo.index.format import fields, scopes
+from hayoo.index.format.generation import Generation, Record
 from hayoo.languages import SECTION
 from hayoo.search.filters import Scope
 from hayoo.search.hits import Ranked

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
 from hayoo.errors import QueryError
-from hayoo.index.generation import Generation
+from hayoo.index.format.generation import Generation
 from hayoo.languages import HASKELL
 from hayoo.search.typequery import Fit, TypeQuery, Written
 from hayoo.signatures.lexer import tokens

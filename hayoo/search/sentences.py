@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 from tantivy import Occur, Query
 
-from hayoo.index import fields
+from hayoo.index.format import fields
 from hayoo.search.query import Word
 from hayoo.search.text import Context, TextIndex, all_of, any_of
 

@@ -10,9 +10,9 @@ from enum import IntEnum
 from functools import cache
 from typing import Any, NamedTuple
 
-from hayoo.index import typekeys
-from hayoo.index.typeindex import Group, TypeIndex, name_number
-from hayoo.index.typekeys import BRANCHES, DEEPEST_PARENT, FIRST_NAME, RESULT_SLOT, ROOT
+from hayoo.index.format import typekeys
+from hayoo.index.format.typeindex import Group, TypeIndex, name_number
+from hayoo.index.format.typekeys import BRANCHES, DEEPEST_PARENT, FIRST_NAME, RESULT_SLOT, ROOT
 from hayoo.signatures.matching import Goal
 from hayoo.signatures.terms import WILDCARD, Term, heads, is_variable
 

@@ -7,9 +7,9 @@ from typing import Any, NamedTuple
 
 from tantivy import DocAddress, Occur, Query
 
-from hayoo.index import fields, scopes
-from hayoo.index.analysis import Analyzer, depends_on_language
-from hayoo.index.generation import Generation
+from hayoo.index.format import fields, scopes
+from hayoo.index.format.analysis import Analyzer, depends_on_language
+from hayoo.index.format.generation import Generation
 from hayoo.languages import PROSE
 
 # BM25 gives a term at most its IDF times this.

@@ -6,10 +6,10 @@ from itertools import repeat
 from math import inf
 from typing import Any, NamedTuple
 
-from hayoo.index.generation import Generation
-from hayoo.index.scopes import WHOLE_ENDING, qualifier_fit
-from hayoo.index.typeindex import FIRST_UNKNOWN, name_number
-from hayoo.index.typekeys import MEANING_BITS, MEANINGS, TUPLES
+from hayoo.index.format.generation import Generation
+from hayoo.index.format.scopes import WHOLE_ENDING, qualifier_fit
+from hayoo.index.format.typeindex import FIRST_UNKNOWN, name_number
+from hayoo.index.format.typekeys import MEANING_BITS, MEANINGS, TUPLES
 from hayoo.languages import HASKELL
 from hayoo.signatures.matching import Goal, Match
 from hayoo.signatures.notations import notation

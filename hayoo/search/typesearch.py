@@ -8,9 +8,9 @@ from math import inf
 from typing import NamedTuple
 
 from hayoo import limits
-from hayoo.index.generation import Generation
-from hayoo.index.typeindex import Group
-from hayoo.index.typekeys import INSTANCE_GROUP
+from hayoo.index.format.generation import Generation
+from hayoo.index.format.typeindex import Group
+from hayoo.index.format.typekeys import INSTANCE_GROUP
 from hayoo.search.sieve import Leniency, Sieve, members
 from hayoo.search.text import HitFilter
 from hayoo.signatures.classes import Solver

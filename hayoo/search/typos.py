@@ -5,8 +5,8 @@ import re
 from tantivy import Query
 
 from hayoo.errors import closest
-from hayoo.index import doctext
-from hayoo.index.generation import Generation
+from hayoo.index.format import doctext
+from hayoo.index.format.generation import Generation
 from hayoo.search.query import Word
 from hayoo.search.text import TextIndex, within
 from hayoo.search.words import allowed_typos

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from tantivy import Query
 
-from hayoo.index import fields, scopes
+from hayoo.index.format import fields, scopes
 from hayoo.search.filters import Scope
 from hayoo.search.query import Filter, Group, Node, Word
 from hayoo.search.sentences import Sentence

@@ -8,7 +8,7 @@ from itertools import islice
 
 from markupsafe import Markup, escape
 
-from hayoo.index.scripts import UNSPACED
+from hayoo.index.format.scripts import UNSPACED
 from hayoo.languages import HASKELL, SECTION
 from hayoo.search.hits import Hit
 from hayoo.search.query import Word

@@ -5,8 +5,8 @@ from contextlib import suppress
 from pathlib import Path
 
 from hayoo.errors import IndexUnavailableError
-from hayoo.index.generation import Generation, open_folder, open_generation
-from hayoo.index.store import current_generation
+from hayoo.index.format.generation import Generation, open_folder, open_generation
+from hayoo.index.format.store import current_generation
 from hayoo.search.engine import Index
 
 

@@ -4,7 +4,7 @@ import sys
 import time
 
 from hayoo.errors import IndexUnavailableError, QueryError
-from hayoo.index.integrity import is_unexpected, verify
+from hayoo.index.format.integrity import is_unexpected, verify
 from hayoo.search.engine import Index, Snapshot, next_attempt, snapshot_of
 from hayoo.web import logs
 from hayoo.web.served import ServedIndex

@@ -5,7 +5,7 @@ import re
 from typing import NamedTuple
 
 from hayoo.errors import HayooError
-from hayoo.index.store import default_index
+from hayoo.index.format.store import default_index
 
 
 class Settings(NamedTuple):

@@ -1,0 +1,1 @@
+"""The files of an index, and the rules that their writers and readers share."""

@@ -1,0 +1,175 @@
+"""One published generation, open for reading. It stays whole even if a later build removes it."""
+
+import os
+from collections import Counter
+from functools import cached_property, lru_cache
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+import tantivy
+import zstandard
+
+from hayoo.errors import IndexUnavailableError
+from hayoo.index.format.decoding import json_decoder
+from hayoo.index.format.integrity import blaming_damage, check_sizes, verify
+from hayoo.index.format.packed import PackedTable
+from hayoo.index.format.sites import Site, SiteFinder
+from hayoo.index.format.store import current_generation, damaged, read_json, unreadable
+from hayoo.index.format.tables import KeyedTable, Table
+
+if TYPE_CHECKING:
+    from hayoo.index.format.typeindex import TypeIndex
+
+
+class Module(NamedTuple):
+    site: int
+    name: str
+    file: str
+    language: str
+
+
+class Place(NamedTuple):
+    """A module that exports a hit, and the page that shows it there."""
+
+    module: int
+    page: int
+    anchor: str | None = None
+    signature: str | None = None
+
+
+class Record(NamedTuple):
+    """The fields of an extracted entry, then what the reduce added."""
+
+    name: str
+    kind: str
+    anchor: str
+    signature: str
+    declaration: str
+    links: list[tuple[int, int, str]]
+    doc: str
+    parent: str
+    source: str
+    deprecated: str
+    fixity: str
+    since: str
+    fields: dict[str, str] | None
+    owner: str
+    keywords: str
+    is_minor: bool
+    previews: dict[str, str]
+    # The page that the content is from. Its links are relative to that.
+    page: int
+    stored_places: list[Any]
+
+    def place(self, position: int) -> Place:
+        stored = self.stored_places[position]
+        return Place(stored, stored) if isinstance(stored, int) else Place(*stored)
+
+    def places(self) -> list[Place]:
+        return [self.place(position) for position in range(len(self.stored_places))]
+
+
+class Generation:
+    def __init__(self, index: str, folder: str) -> None:
+        self.index, self.folder = index, folder
+        check_sizes(folder)
+        self._load = load = json_decoder()
+        self.settings: dict[str, Any] = read_json(os.path.join(folder, "settings.json"))
+        self._records = PackedTable(os.path.join(folder, "records"))
+        self._modules, self._sites, constants = (
+            Table(os.path.join(folder, name)) for name in ("modules", "sites", "constants")
+        )
+        self.importance = constants.view(0).cast("f")
+        tickets = Table(os.path.join(folder, "tickets"))
+        self.ticket_of, self.number_of = tickets.view(0).cast("i"), tickets.view(1).cast("i")
+        self.site_ranks = constants.view(1).cast("f")
+        self._type_tables = {
+            language: _open_type_tables(os.path.join(folder, "types", language))
+            for language in self.settings["typed_languages"]
+        }
+        self.types = lru_cache(maxsize=None)(self._types)
+        self.schema, self.searcher = _open_text(os.path.join(folder, "text"))
+        self.module = lru_cache(maxsize=None)(lambda n: Module(*load(self._modules[n])))
+        self.site = lru_cache(maxsize=None)(lambda n: Site(*load(self._sites[n])))
+
+    def __len__(self) -> int:
+        return len(self._records)
+
+    def record(self, number: int) -> Record:
+        try:
+            return Record._make(self._load(self._records[number]))
+        except zstandard.ZstdError as error:
+            raise damaged(self.index, "a record fails its checksum") from error
+
+    @cached_property
+    def sites(self) -> list[Site]:
+        return [self.site(number) for number in range(len(self._sites))]
+
+    @cached_property
+    def modules(self) -> list[Module]:
+        return [self.module(number) for number in range(len(self._modules))]
+
+    @cached_property
+    def shared_names(self) -> set[str]:
+        """The names of the packages that more than one language has."""
+        counts = Counter(package for package, _ in {(s.package, s.language) for s in self.sites})
+        return {package for package, count in counts.items() if count > 1}
+
+    @cached_property
+    def finder(self) -> SiteFinder:
+        return SiteFinder(self.sites)
+
+    def _types(self, language: str) -> "TypeIndex":
+        from hayoo.index.format.typeindex import TypeIndex
+
+        return TypeIndex(*self._type_tables[language])
+
+
+def _open_type_tables(folder: str) -> tuple[PackedTable, list[Table], list[KeyedTable]]:
+    return (
+        PackedTable(os.path.join(folder, "rows")),
+        [Table(os.path.join(folder, name)) for name in ("groups", "meanings", "names")],
+        [KeyedTable(os.path.join(folder, name)) for name in ("postings", "instances")],
+    )
+
+
+def open_generation(index: str, is_verified: bool = False) -> Generation:
+    """Verifying reads every byte, so it is for processes that last."""
+    while True:
+        folder = current_generation(index)
+        try:
+            return open_folder(index, folder, is_verified)
+        except IndexUnavailableError:
+            # Otherwise, builds removed it between our reading the manifest and the files.
+            if folder == current_generation(index):
+                raise
+
+
+def open_folder(index: str, folder: str, is_verified: bool) -> Generation:
+    if is_verified:
+        verify(index, folder)
+    try:
+        with blaming_damage(index, folder):
+            return Generation(index, folder)
+    except PermissionError as error:
+        raise unreadable(error) from error
+    except (OSError, ValueError) as error:
+        raise damaged(index, error) from error
+
+
+def _open_text(folder: str) -> tuple[tantivy.Schema, tantivy.Searcher]:
+    """tantivy takes a lock even to read, so a read-only folder is opened through links to it."""
+    if os.access(folder, os.W_OK) and os.stat(folder).st_uid == os.geteuid():
+        return _open_writable(folder)
+    from tempfile import TemporaryDirectory
+
+    with TemporaryDirectory(prefix="hayoo-") as links:
+        for name in os.listdir(folder):
+            if not name.endswith(".lock"):
+                os.symlink(os.path.abspath(os.path.join(folder, name)), os.path.join(links, name))
+        return _open_writable(links)
+
+
+def _open_writable(folder: str) -> tuple[tantivy.Schema, tantivy.Searcher]:
+    index = tantivy.Index.open(folder)
+    index.config_reader("manual")
+    return index.schema, index.searcher()

@@ -1,0 +1,188 @@
+"""Reads the type index. `write_types.py` and `meanings.py` write it."""
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+from hayoo.index.format import typekeys
+from hayoo.index.format.analysis import fold
+from hayoo.index.format.decoding import json_decoder
+from hayoo.index.format.packed import PackedTable
+from hayoo.index.format.tables import KeyedTable, Table
+from hayoo.index.format.typekeys import BUILT_IN, MEANING_BITS, MEANINGS
+from hayoo.signatures.classes import Solver
+from hayoo.signatures.synonyms import Synonym
+from hayoo.signatures.terms import Scheme, Term
+
+_COMMONPLACE = 0.97
+
+
+class Meaning(NamedTuple):
+    kind: str
+    importance: float
+    modules: list[str]
+    synonym: list[Any] | None
+    superclasses: list[Term]
+
+
+class Named(NamedTuple):
+    name: str
+    # The most important first.
+    meanings: list[Meaning]
+    # Where a language lets arguments be left out, how many every use has been given.
+    arity: int
+
+
+class Group(NamedTuple):
+    """The rows with one number of arguments, the most important first."""
+
+    arity: int
+    first_row: int
+    size: int
+
+
+class Row(NamedTuple):
+    scheme: Scheme
+    is_expanded: bool
+    # The most important first.
+    hits: list[int]
+
+
+def name_number(head: Any) -> int:
+    """All the constructors that a query's name may mean share that name."""
+    return int(head if type(head) is int else min(head)) >> MEANING_BITS
+
+
+class TypeIndex:
+    def __init__(
+        self, rows: PackedTable, tables: Sequence[Table], keyed_tables: Sequence[KeyedTable]
+    ) -> None:
+        self._rows = rows
+        groups, self._meanings, self._names = tables
+        self._postings, self._instances = keyed_tables
+        self._load = load = json_decoder()
+        self.groups = []
+        first_row = 0
+        for arity, size in load(groups[0]):
+            self.groups.append(Group(arity, first_row, size))
+            first_row += size
+        self.row_importance = groups.view(1).cast("f")
+        # Each is a hit's number above the number of one of its rows, in order.
+        self._rows_by_hit = groups.view(2).cast("Q")
+        self._classes_with_instances = groups.view(3).cast("I")
+        # The postings of variables and of common types are wanted by nearly every query.
+        self.posting = lru_cache(maxsize=2048)(self._posting)
+        # So are the most general signatures.
+        self.row = lru_cache(maxsize=20_000)(self._row)
+        self.named = lru_cache(maxsize=4096)(self._named)
+        self._listed = lru_cache(maxsize=4096)(lambda key: load(self._instances.get(key) or b"[]"))
+        self._solver: Solver | None = None
+        self._equalities = {number for name, number in self.spellings("~") if name == "~"}
+
+    def plain_solver(self, costs: Mapping[str, float]) -> Solver:
+        """Return the solver for queries with no context. Its verdicts last as the index does."""
+        self._solver = self._solver or Solver([], self, costs)
+        return self._solver
+
+    def _row(self, number: int) -> Row:
+        context, arguments, result, is_expanded, hits = self._load(self._rows[number])
+        return Row(Scheme(context, arguments, result), is_expanded, hits)
+
+    def _posting(self, key: int) -> int:
+        """Return a posting list as the bits of an integer."""
+        stored = self._postings.get(key)
+        if stored is None:
+            return 0
+        if stored.endswith(b"B"):
+            return int.from_bytes(stored[:-1], "little")
+        return _bits(memoryview(stored)[:-1].cast("I"))
+
+    def rows_of(self, hits: Iterable[int]) -> dict[int, int]:
+        """Return, by arity, the bits of the rows that these hits have."""
+        starts = [group.first_row for group in self.groups]
+        members: dict[int, list[int]] = {}
+        pairs = self._rows_by_hit
+        for hit in hits:
+            position = bisect_left(pairs, hit << 32)
+            while position < len(pairs) and pairs[position] >> 32 == hit:
+                row = pairs[position] & 0xFFFFFFFF
+                arity, first_row, _ = self.groups[bisect_right(starts, row) - 1]
+                members.setdefault(arity, []).append(row - first_row)
+                position += 1
+        return {arity: _bits(sorted(rows)) for arity, rows in members.items()}
+
+    def _named(self, number: int) -> Named:
+        name, meanings, arity = self._load(self._meanings[number])
+        return Named(name, [Meaning._make(meaning) for meaning in meanings], arity)
+
+    def arity(self, head: Any) -> int:
+        return self.named(name_number(head)).arity if _is_indexed(head) else 0
+
+    def meaning(self, head: Any) -> Meaning:
+        """Return the most important of what a head may mean."""
+        constructor = head if type(head) is int else min(head)
+        return self.named(constructor >> MEANING_BITS).meanings[constructor % MEANINGS]
+
+    def rarity(self, head: Any) -> float:
+        """Return 0 for the most important types, and up to 1 for the least."""
+        if not _is_indexed(head):
+            return 0.5
+        meaning = self.meaning(head)
+        # A type that the index only links to is most likely from the standard library.
+        return max(_COMMONPLACE - meaning.importance, 0) if meaning.kind else 0
+
+    def spellings(self, name: str, is_prefix: bool = False) -> Iterator[tuple[str, int]]:
+        """Yield the names that equal or start with this one in any case, with their numbers."""
+        for line in self._names.starting_with((fold(name) + "\0" * (not is_prefix)).encode()):
+            _, spelling, number = line.decode().split("\0")
+            yield spelling, int(number)
+
+    def synonym(self, head: Any) -> Synonym | None:
+        if type(head) is int and head < 0:
+            return None
+        stored = self.meaning(head).synonym if _is_indexed(head) else None
+        return Synonym._make(stored) if stored else None
+
+    def instances(self, constraint: Term) -> Sequence[tuple[Sequence[Term], Term]]:
+        if not _is_indexed(constraint[0]):
+            return []
+        class_number = constraint[0] if type(constraint[0]) is int else min(constraint[0])
+        names = [name_number(constraint[-1][0])] if _is_indexed(constraint[-1][0]) else []
+        keys = (typekeys.instance_key(class_number, name) for name in (*names, -1))
+        return [instance for key in keys for instance in self._listed(key)]
+
+    def superclasses(self, class_head: Any) -> Sequence[Term]:
+        return self.meaning(class_head).superclasses if _is_indexed(class_head) else []
+
+    def rules_out(self, constraint: Term) -> bool:
+        """Haddock lists an instance under both its class and its type."""
+        class_head, type_head = constraint[0], constraint[-1][0]
+        classes = self._classes_with_instances
+        if type(class_head) is not int or not _is_indexed(type_head):
+            return False
+        position = bisect_left(classes, class_head)
+        # The compiler solves a class with no instances at all, such as `Typeable`.
+        if position == len(classes) or classes[position] != class_head:
+            return False
+        kind = self.meaning(type_head).kind
+        has_page = bool(kind) and name_number(type_head) >= len(BUILT_IN)
+        return kind != "family" and (has_page or bool(self.meaning(class_head).kind))
+
+    def is_equality(self, class_head: Any) -> bool:
+        return class_head >> MEANING_BITS in self._equalities
+
+
+# Names that a query uses and the index lacks are numbered from here up.
+FIRST_UNKNOWN = 1 << 31
+
+
+def _is_indexed(head: Any) -> bool:
+    return bool(0 <= (head if type(head) is int else min(head)) < FIRST_UNKNOWN)
+
+
+def _bits(rows: Sequence[int]) -> int:
+    bits = bytearray(rows[-1] // 8 + 1)
+    for row in rows:
+        bits[row >> 3] |= 1 << (row & 7)
+    return int.from_bytes(bits, "little")

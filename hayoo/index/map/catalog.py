@@ -1,0 +1,160 @@
+"""Chooses which packages and pages go into a generation, and accounts for what does not."""
+
+import re
+from collections import Counter
+from collections.abc import Hashable, Iterator
+from pathlib import Path
+from typing import NamedTuple
+from urllib.parse import quote
+
+from hayoo.index.config import Config
+from hayoo.index.format.sites import Site
+from hayoo.index.map.gathering import INDEXES, Gathered, Piece, held
+from hayoo.index.map.parts import Input, Part, digest, read_part
+from hayoo.index.state import SourceState, Summary
+from hayoo.naming import folder_label, version_key
+
+_EXAMPLES = 3
+# A version and, for a named source's own differing build of that version, its checksum.
+_Edition = tuple[tuple[int, ...], str]
+
+
+class _Copy(NamedTuple):
+    site: Site
+    pieces: list[Piece]
+    # What its other versions and copies have in common.
+    package: tuple[str, ...]
+    edition: _Edition
+
+
+class Catalog:
+    """Keeps the newest version of each package, and that of each named source, once."""
+
+    def __init__(self, sources: list[SourceState], config: Config, parts: Path) -> None:
+        self._config, self._parts = config, parts
+        self.sites: list[Site] = []
+        self.inputs: list[Input] = []
+        self.summary = Summary()
+        self._taken: set[Hashable] = set()
+        self._slugs: Counter[str] = Counter()
+        for source in sources:
+            self._count_unread(source)
+        copies = list(self._copies(sources))
+        holders = _holders(copies)
+        for copy in sorted(copies, key=lambda c: (c.package, holders[c.package][""] != c.edition)):
+            self._add(
+                copy, [name for name, e in holders[copy.package].items() if e == copy.edition]
+            )
+
+    def _skip(self, reason: str, count: int, example: str | None) -> None:
+        skipped, examples = self.summary.skipped, self.summary.examples
+        if count:
+            skipped[reason] = skipped.get(reason, 0) + count
+        if count and example and len(examples.setdefault(reason, [])) < _EXAMPLES:
+            examples[reason].append(example)
+
+    def _count_unread(self, source: SourceState) -> None:
+        for reason, count in source.unread.items():
+            self._skip(reason, count, source.examples.get(reason))
+        for folder in source.folders:
+            for page in folder.skipped:
+                where = f"{folder.url or folder.path + '/'}{page.file.lstrip('.')}"
+                self._skip(page.reason, 1, where + page.message.removeprefix(page.reason))
+
+    def _copies(self, sources: list[SourceState]) -> Iterator[_Copy]:
+        first: dict[Hashable, tuple[SourceState, str]] = {}
+        for source in sources:
+            for gathered in held(source):
+                site = _site(source, gathered, self._config)
+                checksum = digest([piece.package.checksum for piece in gathered.pieces])
+                # Two folders called `manual` need not hold the same thing.
+                is_vague = not (gathered.is_named or site.version)
+                package = site.package, site.language, checksum * is_vague
+                owner, theirs = first.setdefault((package, site.version), (source, checksum))
+                is_variant = bool(site.sets) and owner is not source and theirs != checksum
+                edition = version_key(site.version), checksum * is_variant
+                yield _Copy(site, gathered.pieces, package, edition)
+
+    def _add(self, copy: _Copy, sets: list[str]) -> None:
+        site = copy.site
+        if not sets:
+            count = sum(len(piece.package.files) for piece in copy.pieces)
+            self._skip(
+                "page of an older version", count, f"{site.slug} in {site.url or site.folder}"
+            )
+            return
+        pieces = [(piece, files) for piece in copy.pieces if (files := self._files(copy, piece))]
+        if not pieces:
+            return
+        # Without a contents page, the package's outermost page stands in for one.
+        needs_stand_in, _, home, holder = min(
+            (
+                file != piece.package.contents_page,
+                (piece.prefix.count("/"), file not in INDEXES, len(file)),
+                piece.prefix + file,
+                number,
+            )
+            for number, (piece, files) in enumerate(pieces)
+            for file in files
+        )
+        for number, (piece, files) in enumerate(pieces):
+            stand_in = (
+                home.removeprefix(piece.prefix) if needs_stand_in and number == holder else ""
+            )
+            part = str(self._parts / piece.folder.key)
+            self.inputs.append(Input(part, len(self.sites), piece.prefix, files, stand_in))
+        home = site.home if needs_stand_in and site.home else home
+        self._slugs[site.slug] += 1
+        slug = site.slug + (f"~{self._slugs[site.slug]}" if self._slugs[site.slug] > 1 else "")
+        names = sorted(filter(None, sets))
+        self.sites.append(site._replace(slug=slug, sets=names, is_current="" in sets, home=home))
+
+    def _files(self, copy: _Copy, piece: Piece) -> dict[str, float]:
+        """Return the pages to take, with the factor on the importance of each."""
+        folder, package, prefix = piece
+        keys = {file: (copy.package, copy.edition, prefix + file) for file in package.files}
+        files = {file: 1.0 for file, key in keys.items() if key not in self._taken}
+        self._taken.update(keys.values())
+        where = folder.url or f"{folder.path}/"
+        self._skip("second copy of a page", len(keys) - len(files), f"{copy.site.slug} in {where}")
+        policies = self._config.policies
+        if files and any(policies.in_force()):
+            part = read_part(self._parts / folder.key, Part)
+            for file in list(files):
+                policy, files[file] = policies.judge(part, file)
+                if policy:
+                    del files[file]
+                    self._skip(f"page that the policy {policy} excludes", 1, where + file)
+        return files
+
+
+def _holders(copies: list[_Copy]) -> dict[tuple[str, ...], dict[str, _Edition]]:
+    """For each package, return its newest edition in each set, and under "" in the whole index."""
+    holders: dict[tuple[str, ...], dict[str, _Edition]] = {}
+    for site, _, package, edition in copies:
+        editions = holders.setdefault(package, {})
+        for name in ("", *site.sets):
+            if name not in editions or edition[0] > editions[name][0]:
+                editions[name] = edition
+    return holders
+
+
+def _site(source: SourceState, gathered: Gathered, config: Config) -> Site:
+    base_url, package = source.source.base_url, gathered.name
+    metadata = source.metadata.get(package, {})
+    version = gathered.version or metadata.get("version", "")
+    configured = config.packages.get(package)
+    return Site(
+        package=package,
+        version=version,
+        language=gathered.language,
+        slug=re.sub(r"[^\w.+-]|^\.", "_", f"{package}-{version}" if version else package),
+        folder=str(gathered.root),
+        url=f"{base_url.rstrip('/')}/{quote(gathered.relative)}" if base_url else gathered.url,
+        category=configured.category if configured else metadata.get("category", ""),
+        synopsis=metadata.get("synopsis", ""),
+        sets=[source.source.name.lower()] if source.source.name else [],
+        is_current=True,
+        label=folder_label(gathered.root.parts),
+        home=gathered.front_page,
+    )

@@ -1,0 +1,126 @@
+"""Gathers the folders of a source into sites: each is one package, under one root folder."""
+
+import os
+from collections import Counter
+from pathlib import Path
+from typing import NamedTuple
+
+from hayoo.index.map.packages import PackageHeader
+from hayoo.index.state import FolderState, SourceState
+from hayoo.languages import LOCALE_FOLDER, PROSE
+from hayoo.naming import folder_label, split_version, version_key
+from hayoo.sources.pages import FOLDER_PAGE
+
+INDEXES = ("index.html", FOLDER_PAGE)
+
+
+class Piece(NamedTuple):
+    folder: FolderState
+    package: PackageHeader
+    # From the site's root to the folder, with a closing slash unless it is empty.
+    prefix: str
+
+
+class Gathered(NamedTuple):
+    name: str
+    version: str
+    language: str
+    is_named: bool
+    root: Path
+    # The root's path within the source, and its URL if it was fetched.
+    relative: str
+    url: str
+    pieces: list[Piece]
+    # From the root, the nearest index page above all the pieces. It may have no entries.
+    front_page: str = ""
+
+
+def gather(source: SourceState) -> list[Gathered]:
+    found = [(folder, package) for folder in source.folders for package in folder.packages]
+    declared = {_reach(f)[: p.root + 1][-1] for f, p in found if p.root is not None}
+    with_pages = {Path(folder.path) for folder in source.folders if folder.pages}
+    by_root: dict[Path, list[Piece]] = {}
+    for folder, package in found:
+        reach = _reach(folder)
+        if package.root is not None:
+            root = reach[: package.root + 1][-1]
+        else:
+            root = _plain_root(reach, declared, with_pages)
+        prefix = "".join(f"{part}/" for part in Path(folder.path).relative_to(root).parts)
+        by_root.setdefault(root, []).append(Piece(folder, package, prefix))
+    sites = [site for root, pieces in by_root.items() for site in _sites_under(root, pieces)]
+    # A contents page that spans packages, or stands alone, is no package.
+    sites = [site for site in sites if any(piece.package.has_entries for piece in site.pieces)]
+    fronts = {Path(f.path): p.file for f in source.folders for p in f.skipped if p.file in INDEXES}
+    return [site._replace(front_page=_front_page(site, fronts)) for site in sites]
+
+
+def _front_page(site: Gathered, fronts: dict[Path, str]) -> str:
+    shared = Path(os.path.commonpath([piece.prefix or "." for piece in site.pieces]))
+    found = (path for path in (shared, *shared.parents) if site.root / path in fronts)
+    return next((f"{path}/{fronts[site.root / path]}".removeprefix("./") for path in found), "")
+
+
+def held(source: SourceState) -> list[Gathered]:
+    return [site for site in gather(source) if site.name not in source.removed]
+
+
+def _reach(folder: FolderState) -> list[Path]:
+    """Return a folder and its ancestors, as far as they are part of the source."""
+    found = [Path(folder.path)]
+    for name in reversed(Path(folder.relative).parts):
+        # Above a symbolic link, the real ancestors are other folders.
+        if found[-1].name != name:
+            break
+        found.append(found[-1].parent)
+    return found
+
+
+def _plain_root(reach: list[Path], declared: set[Path], with_pages: set[Path]) -> Path:
+    """Ordinary pages join the site around them, or the outermost folder that has pages."""
+    if around := [path for path in reach if path in declared]:
+        return around[0]
+    level = max(level for level, path in enumerate(reach) if not level or path in with_pages)
+    is_translation = LOCALE_FOLDER.fullmatch(reach[level].name)
+    return reach[: level + 1 + bool(is_translation)][-1]
+
+
+def _sites_under(root: Path, pieces: list[Piece]) -> list[Gathered]:
+    def key(package: PackageHeader) -> tuple[str, str]:
+        # Only Haddock puts several versions of a package in one folder.
+        return package.name, package.version if not package.root else ""
+
+    named = {piece.package.name for piece in pieces if piece.package.is_named}
+    is_nested = any(piece.prefix for piece in pieces)
+    groups: dict[tuple[str, str], list[Piece]] = {}
+    for piece in pieces:
+        name, version = key(piece.package)
+        if not piece.package.is_named and len(named) == 1:
+            (name,) = named
+        elif not piece.package.is_named and piece.package.root is None:
+            name, version = split_version(label := folder_label(root.parts) or "docs")
+            # `chapter-2` does not replace `chapter-1`.
+            name, version = (name, version) if "." in version else (label, "")
+        groups.setdefault((name, version * (not is_nested)), []).append(piece)
+    return [_site(name, root, members) for (name, _), members in groups.items()]
+
+
+def _site(name: str, root: Path, pieces: list[Piece]) -> Gathered:
+    packages = [piece.package for piece in pieces]
+    languages: Counter[str] = Counter()
+    for package in packages:
+        languages[package.language] += len(package.files) * (package.language != PROSE)
+    versions = [package.version for package in packages if package.name == name]
+    label, labelled = split_version(folder_label(root.parts))
+    folder, _, prefix = pieces[0]
+    levels = prefix.count("/")
+    return Gathered(
+        name=name,
+        version=max(versions, key=version_key, default=labelled if label == name else ""),
+        language=languages.most_common(1)[0][0],
+        is_named=any(package.is_named for package in packages),
+        root=root,
+        relative=folder.relative.removesuffix(prefix),
+        url=folder.url and folder.url.rsplit("/", levels + 1)[0] + "/",
+        pieces=pieces,
+    )

@@ -1,0 +1,163 @@
+"""Lists the sources of a build, and extracts the folders that have no part yet."""
+
+import os
+from pathlib import Path
+
+import msgspec
+
+from hayoo.errors import SourceError
+from hayoo.extract.chain import noise_test
+from hayoo.index import publish
+from hayoo.index.config import Config
+from hayoo.index.map.gathering import gather
+from hayoo.index.map.parts import (
+    PartSummary,
+    chains_key,
+    digest,
+    extract_folder,
+    part_key,
+    read_part,
+)
+from hayoo.index.progress import Progress
+from hayoo.index.state import FolderState, SourceState, State
+from hayoo.index.workers import Runner
+from hayoo.languages import PROSE
+from hayoo.sources import project
+from hayoo.sources.listing import list_source
+from hayoo.sources.pages import Folder, Surroundings
+from hayoo.sources.rules import Source, is_url
+
+
+def workspace(index: Path, source: Source) -> Path:
+    return index / publish.SOURCES / digest(source.location)
+
+
+class Inventory:
+    def __init__(
+        self, index: Path, previous: State, config: Config, progress: Progress, started: float
+    ) -> None:
+        self._started = started
+        self._index, self._config, self._progress = index, config, progress
+        self._parts = index / publish.PARTS
+        self.chains = chains_key(config.chains)
+        self._chains_changed = self.chains != previous.chains
+        self._known = {f.key: f for source in previous.sources for f in source.folders}
+        self._pending: list[tuple[Folder, FolderState, bool]] = []
+        self._earlier = {state.source.location: state for state in previous.sources}
+
+    def carry_over(self, state: SourceState) -> SourceState:
+        """Keep a source as it was, unless its parts are gone or were made by other chains."""
+        has_parts = all((self._parts / folder.key).exists() for folder in state.folders)
+        if has_parts and not self._chains_changed:
+            return state
+        try:
+            return self.scan(state.source, state.removed, may_fetch=False)
+        except SourceError:
+            if not has_parts:
+                raise
+            return state
+
+    def scan(
+        self, source: Source, removed: list[str], may_fetch: bool = True, again: bool = False
+    ) -> SourceState:
+        """Prose is read if it was last time. `again` is for when that guess has proved wrong."""
+        earlier = self._earlier.get(source.location)
+        with_prose = source.prose or (earlier is not None and not earlier.has_api) != again
+        is_crawl = may_fetch and is_url(source.location)
+        self._progress.stage(
+            f"{'Crawling' if is_crawl else 'Listing'} {source.label}", unit="page" * is_crawl
+        )
+        # Where there is no API, `src/intro.html` is no source listing.
+        chains, has_api = self._config.chains, source.prose or not with_prose
+        is_noise = noise_test(
+            c for c in chains if has_api or c.prose_outside or c.language == PROSE
+        )
+        around = Surroundings(
+            workspace(self._index, source),
+            is_noise,
+            self._progress.advance,
+            may_fetch,
+            with_prose,
+            again,
+            self._started,
+        )
+        listing = list_source(source, around)
+        state = SourceState(source, removed, [], dict(+listing.skipped), listing.examples)
+        state.with_prose = with_prose
+        state.metadata = {name: dict(fields) for name, fields in listing.metadata.items()}
+        for folder in listing.folders:
+            key = part_key(folder, self.chains, with_prose)
+            found = FolderState(
+                str(folder.path), folder.relative, folder.url, key, len(folder.pages)
+            )
+            state.folders.append(found)
+            if kept := self._kept_summary(found.key):
+                found.packages, found.skipped = kept.packages, kept.skipped
+            else:
+                self._pending.append((folder, found, with_prose))
+        return state
+
+    def _kept_summary(self, key: str) -> FolderState | PartSummary | None:
+        """A part may also be left from a build that was killed."""
+        if not (self._parts / key).exists():
+            return None
+        return self._known.get(key) or read_part(self._parts / key, PartSummary)
+
+    def extract(self, runner: Runner) -> int:
+        """Run the map, and return the number of pages that it read."""
+        pending, self._pending = self._pending, []
+        sizes = {state.key: sum(page.size for page in folder.pages) for folder, state, _ in pending}
+        # The largest go first, so that no core idles at the end.
+        pending.sort(key=lambda item: -sizes[item[1].key])
+        if pending:
+            self._progress.stage("Extracting", sum(sizes.values()), "B")
+        calls = [
+            (folder, self._config.chains, with_prose, self._parts / state.key)
+            for folder, state, with_prose in pending
+        ]
+        for number, found in runner.run(extract_folder, calls):
+            state = pending[number][1]
+            state.packages, state.skipped = found.packages, found.skipped
+            self._progress.advance(sizes[state.key])
+        return sum(len(folder.pages) for folder, _, _ in pending)
+
+    def settle_prose(self, state: SourceState) -> SourceState:
+        """A source with no API entries is read again as prose, and the other way round."""
+        source, earlier = state.source, self._earlier.get(state.source.location)
+        if source.prose or state.has_api != state.with_prose:
+            return state
+        # An API that has gone, or has only its contents page, is more likely a fault than a plan.
+        has_contents = any(p.language != PROSE for folder in state.folders for p in folder.packages)
+        had_api = has_contents or (earlier and earlier.has_api) or _is_project(source)
+        if had_api and not state.with_prose:
+            return state
+        return self.scan(source, state.removed, again=True)
+
+    def complaint(self, state: SourceState) -> str | None:
+        """Say what is wrong with a source that gave no package."""
+        if gather(state):
+            return None
+        reasons = dict(state.unread)
+        for page in (page for folder in state.folders for page in folder.skipped):
+            reasons[page.message] = reasons.get(page.message, 0) + 1
+        examples = {reason: f", such as {example}" for reason, example in state.examples.items()}
+        found = "; ".join(
+            f"{n} × {reason}{examples.get(reason, '')}" for reason, n in list(reasons.items())[:5]
+        )
+        location = state.source.location
+        hint = f"hayoo reads: {', '.join(chain.name for chain in self._config.chains)}."
+        if _is_project(state.source):
+            hint = project.HOW_TO_BUILD
+        return f"Nothing recognisable in {location} ({found or 'no pages'}). {hint}"
+
+
+def _is_project(source: Source) -> bool:
+    return os.path.isdir(source.location) and project.is_project(Path(source.location))
+
+
+def kept_despite(state: SourceState, problem: str) -> SourceState:
+    reason = "source that cannot be read now, and is kept as it was"
+    hint = f"{problem} To drop it: hayoo remove {state.source.label}"
+    return msgspec.structs.replace(
+        state, unread=state.unread | {reason: 1}, examples=state.examples | {reason: hint}
+    )

@@ -1,0 +1,199 @@
+"""The map half of a build: one folder of pages becomes one part file."""
+
+import hashlib
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import Any, Generic, TypeVar
+
+import msgspec
+import zstandard
+
+from hayoo import __version__
+from hayoo.errors import PageError
+from hayoo.extract.chain import Chain
+from hayoo.extract.entries import Entry, Extract, Instance
+from hayoo.extract.pages import extract_page
+from hayoo.extract.trees import Link
+from hayoo.index.map.facts import Facts, Template, facts_of, haskell_templates
+from hayoo.index.map.packages import PackageHeader, group_pages
+from hayoo.index.publish import write_atomically
+from hayoo.index.workers import working_on
+from hayoo.languages import PROSE
+from hayoo.sources.pages import Folder, Page, read_page
+
+# Raise this when a part's layout, or what extraction puts in it, changes.
+_PART_FORMAT = 1
+Record = TypeVar("Record")
+
+
+class PagePart(msgspec.Struct, array_like=True, frozen=True, gc=False):
+    """What one page has of one module, in one language."""
+
+    language: str
+    module: str
+    entries: list[Entry]
+    facts: list[Facts]
+    instances: list[tuple[Instance, Template]] = []
+    reexports: list[tuple[str, str]] = []
+
+
+class PageText(msgspec.Struct, array_like=True, frozen=True, gc=False):
+    """A view of a `PagePart` that leaves the types undecoded."""
+
+    language: str
+    module: str
+    entries: list[Entry]
+    facts: msgspec.Raw
+    instances: list[tuple[tuple[str, tuple[Link, ...], str, str, str], msgspec.Raw]]
+
+
+class PageTypes(msgspec.Struct, array_like=True, frozen=True, gc=False):
+    """A view of a `PagePart` that leaves the text undecoded."""
+
+    language: str
+    module: str
+    entries: msgspec.Raw
+    facts: list[Facts]
+    instances: list[tuple[msgspec.Raw, Template]]
+
+
+Content = TypeVar("Content", PagePart, PageText, PageTypes)
+
+
+class Pages(msgspec.Struct, Generic[Content], frozen=True):
+    pages: dict[str, list[Content]]
+
+
+class Skip(msgspec.Struct, array_like=True, frozen=True):
+    file: str
+    reason: str
+    message: str
+
+
+class PartSummary(msgspec.Struct, frozen=True):
+    packages: list[PackageHeader]
+    skipped: list[Skip]
+
+
+class Part(PartSummary, frozen=True):
+    pages: dict[str, list[PagePart]]
+    # Each page's size in bytes, and when it was last changed.
+    stats: dict[str, tuple[int, float]]
+
+
+class Input(msgspec.Struct, frozen=True):
+    """The pages that one site takes from a part."""
+
+    part: str
+    site: int
+    # From the site's root to the part's folder.
+    prefix: str
+    # With the factor that the policies put on the importance of each.
+    files: dict[str, float]
+    # The page that stands in for a missing contents page, if it is one of these.
+    stand_in: str
+
+    def pages(self, view: type[Content]) -> Iterator[tuple[str, bool, Content]]:
+        """Yield each page's file, whether it stands in, and as much of it as `view` has."""
+        record: Any = Pages[view]  # type: ignore[valid-type]
+        pages = read_part(self.part, record).pages
+        for file in self.files:
+            for number, page in enumerate(pages[file]):
+                yield file, file == self.stand_in and not number, page
+
+
+def chains_key(chains: Sequence[Chain]) -> str:
+    return digest([_PART_FORMAT, __version__, chains])
+
+
+def part_key(folder: Folder, chains: str, with_prose: bool) -> str:
+    return digest([chains, with_prose, str(folder.path), [page[:3] for page in folder.pages]])
+
+
+def digest(value: object) -> str:
+    return hashlib.blake2b(msgspec.msgpack.encode(value), digest_size=12).hexdigest()
+
+
+def read_part(path: str | Path, record: type[Record]) -> Record:
+    return msgspec.msgpack.decode(zstandard.decompress(Path(path).read_bytes()), type=record)
+
+
+def write_part(path: Path, content: object) -> None:
+    compressor = zstandard.ZstdCompressor(level=1, write_checksum=True)
+    # No sync: a part that a power cut spoils fails its checksum, and is made again.
+    write_atomically(path, compressor.compress(msgspec.msgpack.encode(content)), is_synced=False)
+
+
+def extract_folder(
+    folder: Folder, chains: Sequence[Chain], with_prose: bool, target: Path
+) -> PartSummary:
+    extracts: dict[str, Extract] = {}
+    skipped = []
+    # Pages go before text files, which depend on what the pages are.
+    for page in sorted(folder.pages, key=_is_text):
+        try:
+            if _is_text(page) and any(_is_reference(each, chains) for each in extracts.values()):
+                raise PageError("text file that a generator wrote beside its pages")
+            working_on(page.name)
+            content, path = read_page(folder.path, page), str(folder.path / page.name)
+            extracts[page.name] = extract_page(content, path, chains, with_prose)
+        except PageError as error:
+            skipped.append(Skip(page.name, error.reason, str(error)))
+        except MemoryError:
+            raise
+        except Exception as error:
+            reason = "page that met a fault in hayoo"
+            skipped.append(Skip(page.name, reason, f"{reason}: {error!r}"))
+    working_on(None)
+    headers = []
+    pages: dict[str, list[PagePart]] = {}
+    for header in group_pages(folder.path, extracts):
+        listed = _instances_by_page({file: extracts[file] for file in header.files})
+        own = {f: list(_page_parts(extracts[f], listed.get(f, []))) for f in header.files}
+        headers.append(msgspec.structs.replace(header, checksum=_checksum(own)))
+        pages |= own
+    stats = {page.name: (page.size, page.modified) for page in folder.pages}
+    write_part(target, Part(headers, skipped, pages, stats))
+    return PartSummary(headers, skipped)
+
+
+def _is_text(page: Page) -> bool:
+    return page.name.lower().endswith(".txt")
+
+
+def _is_reference(extract: Extract, chains: Sequence[Chain]) -> bool:
+    with_guides = {chain.language for chain in chains if chain.prose_outside}
+    return extract.language not in (PROSE, *with_guides)
+
+
+def _checksum(pages: dict[str, list[PagePart]]) -> str:
+    parts = (part for page in pages.values() for part in page)
+    pairs = (pair for part in parts for pair in zip(part.entries, part.facts, strict=True))
+    return digest([(entry.name, facts.signature, facts.doc) for entry, facts in pairs])
+
+
+def _instances_by_page(extracts: dict[str, Extract]) -> dict[str, list[Instance]]:
+    """Keep each instance once, on the page of the module that defines it if that lists it."""
+    chosen: dict[tuple[str, str], tuple[str, Instance]] = {}
+    for file, extract in extracts.items():
+        for instance in extract.instances:
+            key = instance.text, instance.module or extract.module
+            if key not in chosen or instance.module == extract.module:
+                chosen[key] = file, instance
+    by_page: dict[str, list[Instance]] = {}
+    for file, instance in chosen.values():
+        by_page.setdefault(file, []).append(instance)
+    return by_page
+
+
+def _page_parts(extract: Extract, instances: list[Instance]) -> Iterator[PagePart]:
+    by_home: dict[tuple[str, str], list[Entry]] = {}
+    for home, entry in zip(extract.homes, extract.entries, strict=True):
+        by_home.setdefault(home, []).append(entry)
+    parsed = ((i, haskell_templates(i.text, i.links, "value")) for i in instances)
+    typed = [(instance, templates[0]) for instance, templates in parsed if templates]
+    reexports = extract.reexports
+    for (language, module), entries in by_home.items():
+        facts = [facts_of(entry, language, module) for entry in entries]
+        yield PagePart(language, module, entries, facts, typed, reexports)
+        typed, reexports = [], []

@@ -1,0 +1,94 @@
+"""The virtual document of a hit, and the text that a context selects from it."""
+
+import re
+from collections.abc import Callable, Iterator
+from html import escape
+from operator import attrgetter
+
+from lxml import etree, html
+from msgspec.structs import replace
+
+from hayoo.extract.entries import Entry
+from hayoo.extract.trees import Element, add, evaluate, remove, select
+from hayoo.index.config import Context
+from hayoo.index.format import doctext
+from hayoo.index.format.sites import Site
+from hayoo.index.map.parts import PageText
+from hayoo.index.reduce.plan import Module, Plan, PlannedHit, package_entry
+
+_OF_ENTRY = (
+    *("name", "kind", "signature", "declaration", "parent", "owner", "keywords"),
+    *("source", "deprecated", "fixity", "since"),
+)
+_COMPUTED: dict[str, Callable[[Entry], str]] = {
+    "doc": lambda entry: entry.doc and doctext.plain(entry.doc),
+    "summary": lambda entry: entry.doc and doctext.summary(entry.doc),
+    "text": lambda entry: f"{entry.name} {doctext.plain(entry.doc)}",
+}
+_OF_HOME = ("module", "package", "version", "category", "language")
+
+
+def hits_with_entries(plan: Plan, least_ticket: int = 0) -> Iterator[tuple[PlannedHit, Entry]]:
+    """Yield every hit with its content, page by page."""
+    for page, hits in plan.pages(PageText, least_ticket):
+        site = plan.sites[plan.modules[hits[0].page].site]
+        for hit in hits:
+            if hit.is_instance:
+                (text, links, anchor, _, source), _ = page.instances[hit.position]
+                links = tuple([(start + 9, size, href) for start, size, href in links])
+                yield (
+                    hit,
+                    Entry(text, "instance", anchor, "", f"instance {text}", links, source=source),
+                )
+                continue
+            entry = package_entry(page.entries, hit.position, site.package)
+            if entry.kind == "package" and not entry.doc and site.synopsis:
+                entry = replace(entry, doc=f"<p>{escape(site.synopsis, False)}</p>")
+            yield hit, entry
+
+
+def home_parts(module: Module, site: Site) -> dict[str, str]:
+    """Return the parts of a virtual document that come from where the hit is shown."""
+    values = module.name, site.package, site.version, site.category, module.language
+    return dict(zip(_OF_HOME, values, strict=True))
+
+
+def reads_only_home(context: Context) -> bool:
+    return context.xpath in _OF_HOME and not context.prefilter
+
+
+def text_reader(context: Context) -> Callable[[Entry, dict[str, str]], str]:
+    """The XML tree is built only for a context whose XPath is more than the name of a part."""
+    path, prefilter = context.xpath, context.prefilter
+    own = attrgetter(path) if path in _OF_ENTRY else _COMPUTED.get(path)
+    if own and not prefilter:
+        return lambda entry, _: own(entry)
+
+    def read(entry: Entry, home: dict[str, str]) -> str:
+        if prefilter and prefilter.drop:
+            tree = _tree(entry, home)
+            for element in reversed(select(tree, prefilter.drop)):
+                remove(element)
+            text = evaluate(tree, path)
+        elif own or path in home:
+            text = own(entry) if own else home[path]
+        else:
+            text = evaluate(_tree(entry, home), path)
+        return re.sub(prefilter.remove, " ", text) if prefilter and prefilter.remove else text
+
+    return read
+
+
+def _tree(entry: Entry, home: dict[str, str]) -> Element:
+    tree = etree.Element("entry", kind=entry.kind, anchor=entry.anchor)
+    parts = {name: getattr(entry, name) for name in _OF_ENTRY}
+    for tag, text in {**parts, **home, "summary": doctext.summary(entry.doc)}.items():
+        if text:
+            add(tree, tag, text)
+    for name, text in (entry.fields or {}).items():
+        add(tree, "field", text).set("name", name)
+    if entry.doc:
+        # The spaces keep the last word of one block apart from the first of the next.
+        spaced = re.sub(r"(</(?:p|pre|li|d[dt]|t[dh]|h\d)>)", r"\1 ", entry.doc)
+        tree.append(html.fragment_fromstring(spaced, create_parent="doc"))
+    return tree

@@ -1,0 +1,60 @@
+"""Follows links to pages and to hits, during a build."""
+
+from collections.abc import Callable, Mapping
+
+from hayoo.index.format.sites import SiteFinder, plain_anchor
+from hayoo.index.reduce.plan import Layout
+from hayoo.languages import HASKELL
+
+_UNKNOWN = -1
+
+
+class Linker:
+    def __init__(self, layout: Layout, anchors: Callable[[int], Mapping[str, int]]) -> None:
+        """`anchors` gives the hit behind each anchor of a page."""
+        self.layout, self._anchors = layout, anchors
+        self.finder = SiteFinder(layout.sites)
+        backwards = [(n, module) for n, module in enumerate(layout.modules) if module.file][::-1]
+        backwards.sort(key=lambda pair: layout.sites[pair[1].site].is_current)
+        self._pages = {self._key(m.site, m.file): number for number, m in backwards}
+        self._anywhere = {m.file: number for number, m in backwards if m.language == HASKELL}
+        self._origin, self._folder = _UNKNOWN, (_UNKNOWN, "")
+        # By the path or the whole link, for links from the folder in hand.
+        self._known_pages: dict[str, int | None] = {}
+        self._known_hits: dict[str, int | None] = {}
+
+    def _key(self, site: int, file: str) -> tuple[str, str]:
+        """Packages may share a root, as crates do. A folder's own page has several names."""
+        return self.layout.sites[site].folder, file.removesuffix("index.html").removesuffix(".")
+
+    def _move_to(self, origin: int) -> None:
+        here, self._origin = self.layout.modules[origin], origin
+        if (folder := (here.site, here.file.rpartition("/")[0])) != self._folder:
+            self._folder, self._known_pages, self._known_hits = folder, {}, {}
+
+    def page(self, origin: int, href: str) -> int | None:
+        """Return the page that a link on the page `origin` means."""
+        path = href.partition("#")[0]
+        if not path:
+            return origin
+        if origin != self._origin:
+            self._move_to(origin)
+        if (page := self._known_pages.get(path, _UNKNOWN)) == _UNKNOWN:
+            here = self.layout.modules[origin]
+            target, file = self.finder.follow(here.site, path, here.file)
+            page = None if target is None else self._pages.get(self._key(target, file))
+            is_haddock = here.language == HASKELL and file != "index.html"
+            if page is None and target in (None, here.site) and is_haddock:
+                page = self._anywhere.get(file)
+            self._known_pages[path] = page
+        return page
+
+    def hit(self, origin: int, href: str) -> int | None:
+        if origin != self._origin:
+            self._move_to(origin)
+        if (hit := self._known_hits.get(href, _UNKNOWN)) == _UNKNOWN:
+            page, anchor = self.page(origin, href), plain_anchor(href.partition("#")[2])
+            hit = None if page is None else self._anchors(page).get(anchor)
+            if href[:1] != "#":
+                self._known_hits[href] = hit
+        return hit

@@ -1,0 +1,168 @@
+"""Numbers the types and classes, so that namesakes such as the two `Text`s stay apart."""
+
+from collections import Counter
+from collections.abc import Callable
+from functools import cache, partial
+from itertools import count, islice
+from pathlib import Path
+
+import msgspec
+
+from hayoo.index.format.analysis import fold
+from hayoo.index.format.tables import write_table
+from hayoo.index.format.typekeys import BUILT_IN, MEANING_BITS, MEANINGS
+from hayoo.index.map.facts import Template
+from hayoo.index.reduce.linker import Linker
+from hayoo.index.reduce.plan import Declaration, PlannedHit
+from hayoo.languages import HASKELL, dotted
+from hayoo.signatures.notations import notation, parse_assumed
+from hayoo.signatures.synonyms import Synonym
+from hayoo.signatures.terms import Scheme, Term, heads, map_scheme, padded, relabel
+
+_LIST_MODULES = ("Data.List", "GHC.List", "GHC.Types", "GHC.Base")
+# A name without a link means its best-known namesake only if that is this important.
+_WELL_KNOWN = 0.7
+# The variables that stand for arguments left out are numbered from here down.
+_FIRST_PADDING = -200
+
+
+class Meaning(msgspec.Struct, array_like=True):
+    """One of the things that a name stands for. `typeindex.py` reads it back."""
+
+    # Empty if the index has only links to it.
+    kind: str
+    importance: float
+    modules: list[str]
+    synonym: Synonym | None = None
+    # For a class: its own head, then its superclasses.
+    superclasses: list[Term] = []
+
+
+class Meanings:
+    def __init__(self, linker: Linker, language: str, declarations: list[Declaration]) -> None:
+        self.linker, self.language, self._modules = linker, language, linker.layout.modules
+        # By the number of a name, the most arguments that it is given.
+        self._arities: Counter[int] = Counter()
+        self.synonyms: dict[int, Synonym] = {}
+        self._numbers = {name: number for number, name in enumerate(BUILT_IN)}
+        self._meanings = [[Meaning("data", 1, [])] for _ in BUILT_IN]
+        self._of_hit: dict[int, int] = {}
+        self._in_site: dict[tuple[int, str], int] = {}
+        self._outside: dict[tuple[str, str], int] = {}
+        own = (each for each in declarations if self._modules[each.hit.page].language == language)
+        # Each name's meanings are numbered from the most important down.
+        for declaration in sorted(own, key=lambda each: -each.hit.importance):
+            self._declare(declaration.hit, declaration.name, declaration.kind)
+
+    def _declare(self, hit: PlannedHit, name: str, kind: str) -> None:
+        modules = [self._modules[place.module] for place in hit.places]
+        names = list(dict.fromkeys(dotted(module.name) for module in modules))
+        name = name.rpartition(".")[2] if name[0].isalpha() else name
+        name = notation(self.language).type_name(name, self._modules[hit.page].name)
+        if name == "List" and any(module in _LIST_MODULES for module in names):
+            name = "[]"
+        name = f"({name})" if name[:1] == "," else name
+        self._of_hit[hit.number] = self._add(name, Meaning(kind, round(hit.importance, 3), names))
+        for module in modules:
+            self._in_site.setdefault((module.site, name), self._of_hit[hit.number])
+
+    def _add(self, name: str, meaning: Meaning) -> int:
+        number = self._numbers.setdefault(name, len(self._numbers))
+        if number == len(self._meanings):
+            self._meanings.append([])
+        known = self._meanings[number]
+        if number >= len(BUILT_IN) and len(known) < MEANINGS:
+            known.append(meaning)
+        return number << MEANING_BITS | len(known) - 1
+
+    def _meaning(self, constructor: int) -> Meaning:
+        return self._meanings[constructor >> MEANING_BITS][constructor % MEANINGS]
+
+    def filler(self, page: int) -> Callable[[Template], str]:
+        """Return a function that numbers the constructors in the templates of a page."""
+        resolve = cache(lambda constructor: self.resolve(page, *constructor))
+        return lambda template: template.json.format(*map(resolve, template.constructors))
+
+    def resolve(self, page: int, written: str, link: str) -> int:
+        if link and (hit := self.linker.hit(page, link)) in self._of_hit:
+            return self._of_hit[hit or 0]
+        name = written.rpartition(".")[2] if written[0].isalpha() else written
+        module = link.partition("#")[0].rpartition("/")[2].removesuffix(".html").replace("-", ".")
+        if self.language != HASKELL:
+            module = written.rpartition(".")[0]
+        if name == "List" and module in _LIST_MODULES:
+            name = "[]"
+        if (number := self._numbers.get(name)) is not None:
+            known = self._meanings[number]
+            if number < len(BUILT_IN):
+                return number << MEANING_BITS
+            if "/" not in link and (self._modules[page].site, name) in self._in_site:
+                return self._in_site[self._modules[page].site, name]
+            if (name, module) not in self._outside:
+                for position, meaning in enumerate(known):
+                    if module in meaning.modules or (not link and meaning.importance > _WELL_KNOWN):
+                        return number << MEANING_BITS | position
+        if (name, module) not in self._outside:
+            self._outside[name, module] = self._add(name, Meaning("", 0, [module]))
+        return self._outside[name, module]
+
+    def define(self, hit: int, kind: str, scheme: Scheme) -> None:
+        if hit in self._of_hit:
+            self._define(self._of_hit[hit], kind, scheme)
+
+    def _define(self, constructor: int, kind: str, scheme: Scheme) -> None:
+        head = scheme.arguments[0]
+        if kind == "class":
+            self._meaning(constructor).superclasses = [head, *scheme.context]
+        elif all(len(term) == 1 and term[0] < 0 for term in head[1:]):
+            synonym = Synonym([term[0] for term in head[1:]], list(scheme.context), scheme.result)
+            # `type Text = T.Text` can link both names to one place.
+            if constructor not in heads(scheme.result):
+                self._meaning(constructor).synonym = self.synonyms[constructor] = synonym
+
+    def assume(self, alias: str) -> None:
+        """Take an alias from the configuration. In Haskell, the pages' own come first."""
+        signature = parse_assumed(self.language, alias)
+        name = signature.constructors[signature.scheme.arguments[0][0]].name
+        for used, _ in signature.constructors:
+            if used not in self._numbers:
+                self._add(used, Meaning("", 0, []))
+        numbers = [self._numbers[used] << MEANING_BITS for used, _ in signature.constructors]
+        head, body = (
+            relabel(term, lambda h: h if h < 0 else numbers[h])
+            for term in (signature.scheme.arguments[0], signature.scheme.result)
+        )
+        for position, meaning in enumerate(self._meanings[self._numbers[name]]):
+            if not meaning.kind or self.language != HASKELL:
+                self._define(head[0] | position, "synonym", Scheme([], [head], body))
+
+    def even_out(self, schemes: list[Scheme]) -> list[Scheme]:
+        """Give every use of a name as many arguments as its fullest, so that they unify."""
+        terms = [term for scheme in schemes for term in (*scheme.arguments, scheme.result)]
+        for constructor, synonym in self.synonyms.items():
+            terms += [synonym.body, [constructor, *([p] for p in synonym.parameters)]]
+        while terms:
+            head, *arguments = terms.pop()
+            if head >= 0 and len(arguments) > self._arities[head >> MEANING_BITS]:
+                self._arities[head >> MEANING_BITS] = len(arguments)
+            terms += arguments
+
+        def arity(head: int) -> int:
+            return self._arities[head >> MEANING_BITS]
+
+        for constructor, (parameters, _, body) in self.synonyms.items():
+            fresh = count(_FIRST_PADDING, -1)
+            own = [*parameters, *islice(fresh, arity(constructor) - len(parameters))]
+            synonym = Synonym(own, [], padded(body, arity, fresh))
+            self._meaning(constructor).synonym = self.synonyms[constructor] = synonym
+        return [
+            map_scheme(scheme, partial(padded, arity=arity, fillers=count(_FIRST_PADDING, -1)))
+            for scheme in schemes
+        ]
+
+    def write(self, folder: Path) -> None:
+        encode = msgspec.json.Encoder().encode
+        named = ((name, self._meanings[n], self._arities[n]) for name, n in self._numbers.items())
+        write_table(str(folder / "meanings"), map(encode, named))
+        lines = (f"{fold(name)}\0{name}\0{n}".encode() for name, n in self._numbers.items())
+        write_table(str(folder / "names"), sorted(lines))

@@ -1,0 +1,58 @@
+"""The reduce half of a build: parts become the files of a generation."""
+
+import shutil
+import time
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import msgspec
+
+from hayoo.index.config import Config
+from hayoo.index.format.sites import Site
+from hayoo.index.map.parts import Input
+from hayoo.index.reduce.carry import assign_tickets
+from hayoo.index.reduce.plan import Plan
+from hayoo.index.reduce.planner import make_plan
+from hayoo.index.reduce.write_records import write_records
+from hayoo.index.reduce.write_text import write_text
+from hayoo.index.reduce.write_types import write_types
+from hayoo.index.workers import Runner
+
+# Each returns what it has to add to the settings, its `counts` among them.
+Writer = Callable[[Plan, Config, Path], dict[str, Any]]
+# The slowest first.
+_WRITERS = (write_text, write_types, write_records)
+
+
+def reduce_parts(
+    sites: list[Site],
+    inputs: list[Input],
+    config: Config,
+    folder: Path,
+    base: Path | None,
+    runner: Runner,
+) -> dict[str, int]:
+    """Fill `folder` and return its counts. `base` is a generation with the same settings."""
+    plan = folder / "plan"
+    list(runner.run(_plan, [(sites, inputs, config, base, plan)]))
+    counts: dict[str, int] = {}
+    settings = {"built": int(time.time()), "contexts": config.contexts, "ranking": config.ranking}
+    for _, added in sorted(runner.run(_write, [(w, plan, config, folder) for w in _WRITERS])):
+        counts = added.pop("counts", {}) | counts
+        settings |= added
+    shutil.rmtree(plan)
+    (folder / "settings.json").write_bytes(msgspec.json.encode(settings | {"counts": counts}))
+    return counts
+
+
+def _plan(
+    sites: list[Site], inputs: list[Input], config: Config, base: Path | None, target: Path
+) -> None:
+    plan = make_plan(sites, inputs, config.ranking)
+    assign_tickets(plan, base, target.parent)
+    plan.write(target)
+
+
+def _write(writer: Writer, plan: Path, config: Config, folder: Path) -> dict[str, Any]:
+    return writer(Plan(plan), config, folder)

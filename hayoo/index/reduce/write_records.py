@@ -1,0 +1,89 @@
+"""Writes what is shown of each hit. `generation.py` reads it back."""
+
+from array import array
+from collections import Counter
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import msgspec
+
+from hayoo.extract.entries import Entry
+from hayoo.index.config import Config
+from hayoo.index.format.packed import write_packed_table
+from hayoo.index.format.tables import write_table
+from hayoo.index.reduce.documents import hits_with_entries, home_parts, text_reader
+from hayoo.index.reduce.plan import Place, Plan, PlannedHit
+from hayoo.languages import SECTION
+
+_encode = msgspec.json.Encoder().encode
+
+
+def write_records(plan: Plan, config: Config, folder: Path) -> dict[str, Any]:
+    previewed = [
+        (context, text_reader(context))
+        for context in config.contexts
+        if context.preview and (context.xpath != "doc" or context.prefilter)
+    ]
+
+    def record(hit: PlannedHit, entry: Entry) -> bytes:
+        previews = {}
+        for context, read in (pair for pair in previewed if pair[0].takes(entry.kind)):
+            module = plan.modules[hit.places[0].module]
+            previews[context.name] = read(entry, home_parts(module, plan.sites[module.site]))
+        places = [_short(place) for place in hit.places]
+        return _encode([*msgspec.structs.astuple(entry), previews, hit.page, places])
+
+    tally = _Tally(plan)
+
+    def in_order() -> Iterator[bytes]:
+        instances = []
+        for hit, entry in hits_with_entries(plan):
+            tally.add(hit, entry)
+            if hit.is_instance:
+                instances.append(record(hit, entry))
+            else:
+                yield record(hit, entry)
+        yield from instances
+
+    write_packed_table(str(folder / "records"), in_order(), with_checksums=True)
+    ranks = array("f", plan.layout.site_ranks)
+    write_table(str(folder / "constants"), [plan.importance.tobytes(), ranks.tobytes()])
+    write_table(str(folder / "modules"), map(_encode, plan.modules))
+    write_table(str(folder / "sites"), map(_encode, plan.sites))
+    return tally.settings()
+
+
+def _short(place: Place) -> object:
+    """Most places are just the number of their module."""
+    if place.anchor is None and place.signature is None:
+        return place.module if place.module == place.page else [place.module, place.page]
+    return place
+
+
+class _Tally:
+    def __init__(self, plan: Plan) -> None:
+        self._plan = plan
+        self._shown = self._instances = 0
+        self._languages: Counter[str] = Counter()
+        self._sections: Counter[str] = Counter()
+
+    def add(self, hit: PlannedHit, entry: Entry) -> None:
+        if hit.is_instance:
+            self._instances += 1
+            return
+        self._shown += sum([place.module == place.page for place in hit.places])
+        if entry.kind != "package":
+            counts = self._sections if entry.kind == SECTION else self._languages
+            counts[self._plan.modules[hit.page].language] += 1
+
+    def settings(self) -> dict[str, Any]:
+        plan = self._plan
+        counts = {
+            "packages": len({(site.package, site.language) for site in plan.sites}),
+            "modules": len({(m.site, m.name) for m in plan.modules if m.name and m.file}),
+            "entries": self._shown,
+            "definitions": len(plan.importance) - self._instances,
+            "instances": self._instances,
+        }
+        return {"counts": counts, "languages": self._languages, "sections": self._sections}
