@@ -199,10 +199,10 @@ def _parse(content: bytes, parser: str) -> Element:
             # No markup makes the HTML parser fail.
             raise MemoryError from error
         # libxml2 gives up without an exception, and the rest of the page would be lost in silence.
-        for error in reader.error_log:
-            if error.type_name == "ERR_NO_MEMORY":
+        for problem in reader.error_log:
+            if problem.type_name == "ERR_NO_MEMORY":
                 raise MemoryError
-            if "depth" in error.message:
+            if "depth" in problem.message:
                 raise PageError("page nested too deeply", f"the limit is {limits.PAGE_NESTING}")
     else:
         import html5lib
