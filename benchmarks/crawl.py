@@ -1,12 +1,13 @@
 """Crawls a folder served by lighttpd, twice, and compares the result with indexing it directly."""
 
 import argparse
-import socket
 import subprocess
 import time
 from collections import Counter
 from pathlib import Path
 from tempfile import TemporaryDirectory
+
+from servers import free_port
 
 import hayoo
 from hayoo.index.build import Request, build_index
@@ -65,8 +66,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("corpus", type=Path)
     corpus = parser.parse_args().corpus.resolve()
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        port = probe.getsockname()[1]
+    port = free_port()
     with TemporaryDirectory() as scratch:
         work = Path(scratch)
         for _ in range(2):

@@ -1,11 +1,12 @@
 """Measures the generators and languages beyond Haddock. docs/benchmarks.md has the figures."""
 
 import argparse
-import csv
 import runpy
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from urllib.parse import unquote
+
+from servers import read_queries
 
 import hayoo
 from hayoo.languages import dotted
@@ -42,8 +43,7 @@ def labels(hit: Hit) -> list[str]:
 
 def quality(index: Index, files: list[Path], is_filtered: bool, shows_misses: bool) -> None:
     for path in files:
-        with path.open(encoding="utf-8-sig", newline="") as file:
-            cases = list(csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE))
+        cases = read_queries(path)
         language = path.stem.removesuffix("-held-out")
         missed = []
         for case in cases:

@@ -1,4 +1,4 @@
-"""Names for packages, versions and ages."""
+"""Names for packages, versions, pages and ages."""
 
 import re
 from collections.abc import Iterable
@@ -10,6 +10,9 @@ _GENERIC = {
     *("", ".", "..", "/", "api", "apidocs", "build", "_build", "dist", "doc", "_doc", "docs"),
     *("haddock", "html", "_html", "javadoc", "libref", "reference", "site", "src", "target"),
 }
+# The name of a page whose URL ends in a slash.
+FOLDER_PAGE = "."
+_NEEDS_NO_QUOTING = lazy(r"[\w.:/-]*", re.ASCII)
 _VERSIONED = lazy(r"(.+?)-(\d+(?:\.\d+)+|\d+$)(?:-[\w.-]+)?")
 
 
@@ -34,3 +37,18 @@ def age(seconds: float) -> str:
         if (count := int(seconds // length)) > 0:
             return f"{count} {unit}{'s' * (count > 1)} ago"
     return "just now"
+
+
+def quoted(text: str, safe: str = "/:") -> str:
+    if _NEEDS_NO_QUOTING.fullmatch(text):
+        return text
+    # Most searches need it for nothing, and it is slow to import.
+    from urllib.parse import quote
+
+    return quote(text, safe)
+
+
+def page_address(path: str, is_fetched: bool) -> str:
+    """Return a page's path for a URL. A fetched one may be a folder's own, or have a query."""
+    name, mark, query = path.partition("?") if is_fetched else (path, "", "")
+    return quoted(name[:-1] if f"/{name}".endswith(f"/{FOLDER_PAGE}") else name) + mark + query

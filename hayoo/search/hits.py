@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from hayoo.index.format import doctext
 from hayoo.index.format.generation import Generation, Place, Record
 from hayoo.languages import CONTAINERS, HASKELL, PROSE, SECTION, qualified_name
+from hayoo.naming import page_address, quoted
 from hayoo.patterns import lazy
 from hayoo.signatures.lexer import prefix_form
 
@@ -15,8 +16,7 @@ KEYWORDS = lazy(
     r"(?:(?:type|data) family|type|data|newtype|class|pattern|instance|module|package) (?!::)"
 )
 _MODULE_KEYWORDS = {"c++": "namespace", "java": "package", "rust": "mod"}
-_URL_SAFE = lazy(r"[\w.:/%-]*", re.ASCII)
-_IN_ANCHORS = ":%=(),"
+_IN_ANCHORS = ":%=(),/"
 _PREVIEW_CHARACTERS = 300
 
 
@@ -36,26 +36,17 @@ class Locator:
         if site.url:
             return site.url
         if self._docs_root is None:
-            return f"file://{_quoted(site.folder)}/"
-        return f"{self._docs_root}{_quoted(site.slug)}/"
+            return f"file://{quoted(site.folder)}/"
+        return f"{self._docs_root}{quoted(site.slug)}/"
 
     def file(self, site: int, path: str) -> str:
-        # A fetched page may be its folder's own, or have a query string.
-        name, mark, query = (
-            path.partition("?") if self._generation.site(site).url else (path, "", "")
-        )
-        return (
-            self.site(site)
-            + _quoted(name[:-1] if f"/{name}".endswith("/.") else name)
-            + mark
-            + query
-        )
+        return self.site(site) + page_address(path, bool(self._generation.site(site).url))
 
     def page(self, number: int, anchor: str = "") -> str:
         url = self._page(number)
         if not anchor:
             return url
-        return f"{url}#{anchor if _URL_SAFE.fullmatch(anchor) else _escape(anchor, _IN_ANCHORS)}"
+        return f"{url}#{quoted(anchor, _IN_ANCHORS)}"
 
     def homes(self, place: Place) -> tuple[str, str]:
         """Return the URLs of a place's module and package."""
@@ -82,17 +73,6 @@ class Locator:
                 return None
             path += "" if self._generation.site(site).url else "index.html"
         return f"{self.file(site, path)}{mark}{anchor}"
-
-
-def _quoted(path: str) -> str:
-    return path if _URL_SAFE.fullmatch(path) and "%" not in path else _escape(path, "/")
-
-
-def _escape(text: str, safe: str) -> str:
-    # Most searches need it for nothing, and it is slow to import.
-    from urllib.parse import quote
-
-    return quote(text, safe)
 
 
 class Ranked(NamedTuple):

@@ -11,9 +11,10 @@ from urllib.parse import unquote, urlsplit
 import zstandard
 from w3lib.encoding import html_to_unicode, http_content_type_encoding
 
+from hayoo.naming import FOLDER_PAGE
 from hayoo.sources.cabal import parse_cabal
 from hayoo.sources.folder import NOISE
-from hayoo.sources.pages import FOLDER_PAGE, Folder, Listing, Page
+from hayoo.sources.pages import Folder, Listing, Page
 
 
 class Fetched(NamedTuple):

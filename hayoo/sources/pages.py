@@ -20,8 +20,6 @@ ASSET_SUFFIXES = (
     *(".gif", ".ico", ".jpeg", ".jpg", ".png", ".svg", ".webp"),
     *(".otf", ".ttf", ".woff", ".woff2"),
 )
-# The name of a page whose URL ends in a slash.
-FOLDER_PAGE = "."
 
 
 class Page(NamedTuple):

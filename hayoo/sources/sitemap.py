@@ -4,7 +4,8 @@ from collections.abc import Iterator, Sequence
 from urllib.parse import quote
 from xml.sax.saxutils import escape
 
-from hayoo.sources.pages import FOLDER_PAGE, Listing
+from hayoo.naming import page_address
+from hayoo.sources.pages import Listing
 
 # The protocol's limits for one file. The second leaves room for the tags around the URLs.
 MOST_URLS = 50_000
@@ -17,8 +18,7 @@ def page_urls(listing: Listing, base_url: str) -> list[str]:
     for folder in listing.folders:
         start = f"{base_url.rstrip('/')}/{quote(folder.relative)}" if base_url else folder.url
         for page in folder.pages:
-            name, mark, query = page.name.partition("?") if folder.url else (page.name, "", "")
-            url = start + quote(name) * (name != FOLDER_PAGE) + mark + query
+            url = start + page_address(page.name, bool(folder.url))
             if len(url) > _LONGEST_URL:
                 listing.skip("URL too long for a sitemap", url[:100])
             else:

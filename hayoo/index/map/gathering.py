@@ -8,8 +8,7 @@ from typing import NamedTuple
 from hayoo.index.map.packages import PackageHeader
 from hayoo.index.state import FolderState, SourceState
 from hayoo.languages import LOCALE_FOLDER, PROSE
-from hayoo.naming import folder_label, split_version, version_key
-from hayoo.sources.pages import FOLDER_PAGE
+from hayoo.naming import FOLDER_PAGE, folder_label, split_version, version_key
 
 INDEXES = ("index.html", FOLDER_PAGE)
 
