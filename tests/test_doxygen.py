@@ -2,24 +2,15 @@ import re
 from pathlib import Path
 
 import pytest
-
-from hayoo.extract.chain import recognise
-from hayoo.index.config import resolve_config
+from extracts import extractor
 
 SITES = Path(__file__).parent / "sites" / "doxygen"
-CHAINS = resolve_config({}).chains
+extract = extractor("doxygen")
 
 
 @pytest.fixture(params=["1.9.1", "1.9.7", "1.18.0"])
 def site(request):
     return SITES / request.param
-
-
-def extract(page):
-    content = page.read_bytes()
-    chain = recognise(content, CHAINS)
-    assert chain.name == "doxygen"
-    return chain.extract(content, path=str(page))
 
 
 def rows(page):

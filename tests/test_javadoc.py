@@ -1,23 +1,15 @@
 from pathlib import Path
 
 import pytest
-
-from hayoo.extract.chain import recognise
-from hayoo.index.config import resolve_config
+from extracts import extractor
 
 SITES = Path(__file__).parent / "sites" / "javadoc"
-CHAINS = resolve_config({}).chains
+extract = extractor("javadoc")
 
 
 @pytest.fixture(params=["8", "11", "17", "25"])
 def version(request):
     return request.param
-
-
-def extract(path):
-    chain = recognise(path.read_bytes(), CHAINS)
-    assert chain.name == "javadoc"
-    return chain.extract(path.read_bytes(), path=str(path))
 
 
 def read(version, page):

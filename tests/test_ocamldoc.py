@@ -1,24 +1,15 @@
 from pathlib import Path
 
 import pytest
-
-from hayoo.extract.chain import recognise
-from hayoo.index.config import resolve_config
+from extracts import extractor
 
 SITES = Path(__file__).parent / "sites" / "ocamldoc"
-CHAINS = resolve_config({}).chains
+extract = extractor("ocamldoc")
 
 
 @pytest.fixture(params=["4.13", "5.4"])
 def site(request):
     return SITES / request.param
-
-
-def extract(page):
-    content = page.read_bytes()
-    chain = recognise(content, CHAINS)
-    assert chain.name == "ocamldoc"
-    return chain.extract(content, path=str(page))
 
 
 def test_definitions(site):

@@ -1,24 +1,15 @@
 from pathlib import Path
 
 import pytest
-
-from hayoo.extract.chain import recognise
-from hayoo.index.config import resolve_config
+from extracts import extractor
 
 SITES = Path(__file__).parent / "sites" / "odoc"
-CHAINS = resolve_config({}).chains
+extract = extractor("odoc")
 
 
 @pytest.fixture(params=["1.5", "2.1", "3.2"])
 def site(request):
     return SITES / request.param / "larder" / "Larder"
-
-
-def extract(page):
-    content = page.read_bytes()
-    chain = recognise(content, CHAINS)
-    assert chain.name == "odoc"
-    return chain.extract(content, path=str(page))
 
 
 def named(page):

@@ -1,35 +1,10 @@
-import re
 from pathlib import Path
 
 import pytest
-
-from hayoo.extract.chain import recognise
-from hayoo.index.config import resolve_config
+from extracts import extractor, named, rows, text
 
 SITES = Path(__file__).parent / "sites" / "sphinx"
-CHAINS = resolve_config({}).chains
-
-
-def extract(path):
-    content = path.read_bytes()
-    chain = recognise(content, CHAINS)
-    assert chain.name == "sphinx"
-    return chain.extract(content, path=str(path))
-
-
-def text(entry):
-    return " ".join(re.sub("<[^>]*>", "", entry.doc).split())
-
-
-def rows(page):
-    return sorted(
-        (entry.kind, module, entry.parent, entry.name, entry.signature or entry.declaration)
-        for entry, (_, module) in zip(page.entries, page.homes, strict=True)
-    )
-
-
-def named(page, name):
-    return [entry for entry in page.entries if entry.name == name]
+extract = extractor("sphinx")
 
 
 @pytest.fixture(params=["1.8", "alabaster", "read-the-docs", "furo-dirhtml", "pydata"])

@@ -1,9 +1,11 @@
 """One bad page costs only itself, and a cluster builds what one machine does."""
 
+import asyncio
 import os
 import resource
 import signal
 import subprocess
+import sys
 import threading
 import time
 from contextlib import ExitStack
@@ -12,6 +14,7 @@ from glob import glob
 import psutil
 import pytest
 from support import BIN, ROOT, SAMPLE, copy_sample, free_port, run, serving, wait_until
+from website import sample_pages, website
 
 import hayoo
 from hayoo import limits
@@ -22,6 +25,12 @@ from hayoo.search.engine import snapshot_of
 
 BAD_PAGE = "Larder-Label-Lazy.html"
 SOURCES = [SAMPLE, ROOT / "tests/sites/rustdoc/1.95", ROOT / "tests/sites/javadoc/17"]
+
+
+@pytest.fixture
+def forked(monkeypatch):
+    """Only forked workers see a patch, and other tests may have left threads running."""
+    monkeypatch.setattr(threading, "active_count", lambda: 1)
 
 
 def exported(index):
@@ -41,6 +50,7 @@ def modules(index):
         (lambda: bytearray(limits.PAGE_MEMORY_BYTES), "page that exhausts its worker"),
     ],
 )
+@pytest.mark.usefixtures("forked")
 def test_a_page_that_hangs_or_exhausts_a_worker(
     tmp_path, monkeypatch, sample_index, trouble, reason
 ):
@@ -57,6 +67,7 @@ def test_a_page_that_hangs_or_exhausts_a_worker(
     assert modules(sample_index) - modules(tmp_path) == {"Larder.Label.Lazy"}
 
 
+@pytest.mark.usefixtures("forked")
 def test_a_worker_that_is_killed_once_costs_nothing(tmp_path, monkeypatch, sample_index):
     extract, marker = parts.extract_page, tmp_path / "killed"
 
@@ -91,7 +102,7 @@ def test_pages_past_the_limits_under_a_memory_cap(tmp_path, sample_index):
     assert len(exported(tmp_path / "index")) == len(exported(sample_index))
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture
 def cluster():
     """Give the address of a scheduler with two workers."""
     port = free_port()
@@ -171,3 +182,74 @@ def test_without_a_scheduler(tmp_path, monkeypatch):
     monkeypatch.setattr("hayoo.index.cluster._CONNECT_SECONDS", 1)
     with pytest.raises(hayoo.HayooError, match="No Dask scheduler answers at"):
         hayoo.build(SAMPLE, tmp_path, scheduler=f"tcp://127.0.0.1:{free_port()}")
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [({"scheduler": "127.0.0.1"}, "no scheduler's address"), ({"jobs": -1}, "1 or more")],
+)
+def test_a_wrong_way_to_run(tmp_path, options, message):
+    with pytest.raises(hayoo.HayooError, match=message):
+        hayoo.build(SAMPLE, tmp_path, **options)
+
+
+def test_a_cluster_that_loses_its_last_worker(cluster, tmp_path, monkeypatch):
+    class Loss(Progress):
+        def stage(self, name, total=0, unit=""):
+            for worker in dask_workers(cluster) if name == "Extracting" else ():
+                worker.kill()
+
+    monkeypatch.setattr("hayoo.index.cluster._WORKER_SECONDS", 1)
+    monkeypatch.setattr("hayoo.index.cluster._CHECK_SECONDS", 1)
+    with pytest.raises(hayoo.HayooError, match="has no workers"):
+        build_index(str(tmp_path), Request([str(SAMPLE)], scheduler=cluster), Loss())
+
+
+@pytest.mark.parametrize(
+    "script",
+    [
+        "signal.signal(signal.SIGCHLD, signal.SIG_IGN); build(0)",
+        "list(concurrent.futures.ThreadPoolExecutor().map(build, range(4)))",
+    ],
+)
+def test_building_inside_other_programs(tmp_path, sample_index, script):
+    start = "import concurrent.futures, signal, sys, hayoo\n"
+    start += "def build(n): hayoo.build(sys.argv[1], f'{sys.argv[2]}/{n}')\n"
+    subprocess.run(
+        [sys.executable, "-c", start + script, SAMPLE, tmp_path], check=True, timeout=100
+    )
+    assert exported(tmp_path / "0") == exported(sample_index)
+
+
+def test_crawling_inside_an_event_loop(tmp_path, sample_index):
+    async def crawl(url):
+        build_index(str(tmp_path), Request([url], {"delay": 0}))
+
+    with website(sample_pages()) as site:
+        asyncio.run(crawl(f"{site.url}/docs/"))
+    assert modules(tmp_path) == modules(sample_index)
+
+
+@pytest.mark.usefixtures("forked")
+def test_a_page_that_could_not_be_read_is_tried_again(tmp_path, monkeypatch, sample_index):
+    read = parts.read_page
+
+    def failing(folder, page):
+        return read(folder / "away" if page.name == BAD_PAGE else folder, page)
+
+    monkeypatch.setattr(parts, "read_page", failing)
+    assert hayoo.build(SAMPLE, tmp_path).skipped["unreadable page"] == 1
+    monkeypatch.undo()
+    hayoo.build(SAMPLE, tmp_path)
+    assert exported(tmp_path) == exported(sample_index)
+
+
+def test_a_lost_manifest_loses_no_source_and_a_replica_is_not_built_on(tmp_path, sample_index):
+    hayoo.build(SAMPLE, tmp_path)
+    (tmp_path / "manifest.json").unlink()
+    hayoo.build([], tmp_path)
+    assert exported(tmp_path) == exported(sample_index)
+    for path in [*tmp_path.rglob("state.json"), tmp_path / "build.lock"]:
+        path.unlink()
+    with pytest.raises(hayoo.HayooError, match="is a replica"):
+        hayoo.build(SAMPLE, tmp_path)

@@ -14,7 +14,7 @@ from hayoo.errors import HayooError, IndexUnavailableError, SourceError, suggest
 from hayoo.index import publish
 from hayoo.index.config import read_config, resolve_config
 from hayoo.index.format.integrity import check_files
-from hayoo.index.format.store import MANIFEST, NewerFormatError, current_generation
+from hayoo.index.format.store import NewerFormatError, current_generation
 from hayoo.index.map.catalog import Catalog
 from hayoo.index.map.gathering import held
 from hayoo.index.map.inventory import Inventory, kept_despite, workspace
@@ -67,6 +67,8 @@ def _with_lock(
 
 
 def _runner(request: Request, index: Path) -> AbstractContextManager[Runner]:
+    if request.jobs is not None and (request.jobs < 1 or request.scheduler):
+        raise HayooError("The number of jobs must be 1 or more, and is for builds on this machine.")
     if not request.scheduler:
         return nullcontext(Pool(request.jobs or _cores()))
     from hayoo.index.cluster import Cluster
@@ -208,7 +210,7 @@ def _previous_state(index: Path) -> tuple[State, Path | None]:
         raise
     except (IndexUnavailableError, OSError, ValueError):
         try:
-            return read_state(index) if (index / MANIFEST).exists() else State(), None
+            return read_state(index), None
         except (OSError, ValueError):
             return State(), None
     try:

@@ -1,9 +1,13 @@
 """Runs the map and reduce functions on a Dask cluster. They exchange only the names of files."""
 
+import logging
 import os
+import queue
+import re
 import threading
 from collections.abc import Callable, Iterator
 from concurrent.futures import CancelledError
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -12,7 +16,8 @@ from hayoo.errors import HayooError
 from hayoo.index.workers import Calls, Pool, Result
 
 _CONNECT_SECONDS = 10
-_FIRST_WORKER_SECONDS = 60
+_WORKER_SECONDS = 60
+_CHECK_SECONDS = 5
 _own = threading.local()
 
 
@@ -22,7 +27,13 @@ class Cluster:
             import distributed
         except ImportError as error:
             raise HayooError("--scheduler needs Dask: pip install 'hayoo[dask]'") from error
+        if not re.fullmatch(r"(?:(?:tcp|tls)://)?[^/\s]+:\d{1,5}/?", address):
+            raise HayooError(
+                f"'{address}' is no scheduler's address. Give one like tcp://host:8786."
+            )
         self._dask: Any = distributed
+        # It logs a traceback for each failure that it then raises.
+        logging.getLogger("distributed").setLevel(logging.CRITICAL)
         try:
             self._client = self._dask.Client(
                 address, timeout=_CONNECT_SECONDS, set_as_default=False
@@ -36,13 +47,16 @@ class Cluster:
             raise
         self.width: int = sum(self._client.nthreads().values())
 
-    def _check_workers(self, index: Path) -> None:
+    def _wait_for_worker(self) -> None:
         try:
-            self._client.wait_for_workers(1, _FIRST_WORKER_SECONDS)
+            self._client.wait_for_workers(1, _WORKER_SECONDS)
         except TimeoutError as error:
             raise HayooError(
                 "The scheduler has no workers. Start some with: dask worker"
             ) from error
+
+    def _check_workers(self, index: Path) -> None:
+        self._wait_for_worker()
         probe = index / f"probe-{os.urandom(8).hex()}"
         probe.touch()
         try:
@@ -56,17 +70,30 @@ class Cluster:
                 raise HayooError(f"The worker {worker} cannot see {index}. Use shared storage.")
 
     def run(self, function: Callable[..., Result], calls: Calls) -> Iterator[tuple[int, Result]]:
+        from distributed.comm import CommClosedError
+
         futures = {
             self._client.submit(_run_apart, function, call, pure=False, priority=-number): number
             for number, call in enumerate(_Opaque(call) for call in calls)
         }
+        finished: queue.SimpleQueue[Any] = queue.SimpleQueue()
+        for future in futures:
+            future.add_done_callback(finished.put)
         try:
-            for future in self._dask.as_completed(list(futures), loop=self._client.loop):
-                yield futures.pop(future), future.result()
-        except (self._dask.KilledWorker, CancelledError, self._dask.CancelledError) as error:
-            raise HayooError(f"The cluster gave up on part of the build: {error}") from error
+            while futures:
+                try:
+                    future = finished.get(timeout=_CHECK_SECONDS)
+                except queue.Empty:
+                    self._wait_for_worker()
+                else:
+                    yield futures.pop(future), future.result()
+        except (self._dask.KilledWorker, CancelledError, CommClosedError) as error:
+            raise HayooError(
+                f"The cluster failed ({error}). The same command goes on from here."
+            ) from error
         finally:
-            self._client.cancel(list(futures))
+            with suppress(OSError):
+                self._client.cancel(list(futures))
 
     def close(self) -> None:
         self._client.close()

@@ -13,7 +13,7 @@ def clear_litter(index: Path) -> None:
             path.unlink()
     # A build extracts again whatever has no part.
     for path in list((index / PARTS).iterdir()):
-        if not _is_whole(path):
+        if path.is_file() and not _is_whole(path):
             path.unlink()
 
 

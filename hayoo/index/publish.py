@@ -31,6 +31,9 @@ def locked(index: Path, on_wait: Callable[[], None]) -> Iterator[None]:
     names = {path.name for path in index.iterdir()}
     if names & {PARTS, GENERATIONS, SOURCES} and not names & {LOCK, MANIFEST}:
         raise HayooError(f"{index} holds other files and is no index. Name an empty folder.")
+    has_state = STATE_FILE in names or any(index.glob(f"{GENERATIONS}/*/{STATE_FILE}"))
+    if MANIFEST in names and LOCK not in names and not has_state:
+        raise HayooError(f"{index} is a replica. Change the index that it was copied from.")
     with (index / LOCK).open("w") as lock:
         try:
             fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
@@ -131,7 +134,7 @@ def keep_generations(index: Path, kept: Collection[Path | None]) -> None:
 
 def keep_parts(index: Path, kept: Collection[str]) -> None:
     for path in (index / PARTS).iterdir():
-        if path.name not in kept:
+        if path.name not in kept and path.is_file():
             path.unlink()
 
 

@@ -63,13 +63,14 @@ class _Task:
     def __init__(self, number: int, call: tuple[Callable[..., Any], tuple[Any, ...]]) -> None:
         self.number, self.call = number, call
         self.item: str | None = None
+        self.since = 0.0
         self.deaths: Counter[str | None] = Counter()
         self.failures: dict[str, tuple[str, str]] = {}
 
-    def note_death(self, signal_number: int) -> None:
+    def note_death(self) -> None:
         """One death may be someone else's doing. A second at the same place is not."""
         self.deaths[self.item] += 1
-        if self.item and signal_number == signal.SIGALRM:
+        if self.item and time.monotonic() - self.since > limits.PAGE_SECONDS - 1:
             limit = f"the limit is {limits.PAGE_SECONDS} s"
             self.failures[self.item] = "page that takes too long", limit
         elif self.item and self.deaths[self.item] > 1:
@@ -86,7 +87,10 @@ class _Worker:
         self._process = None
         if not may_fork:
             command = [sys.executable, "-P", "-c", _START.format(theirs.fileno(), os.getpid())]
-            self._process = subprocess.Popen(command, pass_fds=[theirs.fileno()])
+            environment = os.environ | {
+                "PYTHONPATH": os.pathsep.join(map(os.path.abspath, sys.path))
+            }
+            self._process = subprocess.Popen(command, pass_fds=[theirs.fileno()], env=environment)
         parent = os.getpid()
         self._pid = self._process.pid if self._process else os.fork()
         if not self._pid:
@@ -96,20 +100,22 @@ class _Worker:
                 os._exit(1)
         theirs.close()
 
-    def stop(self) -> int:
-        """Return the signal that ended it."""
+    def stop(self) -> None:
         self.connection.close()
-        os.kill(self._pid, signal.SIGKILL)
-        if self._process:
-            return -self._process.wait()
-        return -os.waitstatus_to_exitcode(os.waitpid(self._pid, 0)[1])
+        # In a program that ignores SIGCHLD, the system has seen to it already.
+        with suppress(ProcessLookupError, ChildProcessError):
+            os.kill(self._pid, signal.SIGKILL)
+            if self._process:
+                self._process.wait()
+            else:
+                os.waitpid(self._pid, 0)
 
 
 class Pool:
-    """Forking lets a script call `hayoo.build` without a `__main__` guard."""
+    """Unlike multiprocessing's, it needs no `__main__` guard and outlives any of its workers."""
 
     def __init__(self, width: int, is_lasting: bool = False) -> None:
-        """A lasting pool suits a process with threads: it starts workers afresh and keeps them."""
+        """A lasting pool keeps its workers from one run to the next."""
         self.width, self._is_lasting = width, is_lasting
         self._workers: list[_Worker] = []
 
@@ -130,7 +136,8 @@ class Pool:
         idle = [worker for worker in self._workers if not worker.task]
         while waiting and (idle or len(self._workers) < self.width):
             if not idle:
-                idle.append(_Worker(may_fork=not self._is_lasting))
+                # A fork would inherit whatever locks the other threads hold.
+                idle.append(_Worker(may_fork=threading.active_count() == 1))
                 self._workers += idle
             worker = idle.pop()
             worker.task = waiting.popleft()
@@ -141,9 +148,9 @@ class Pool:
         for worker in () if self._is_lasting else idle:
             self._dismiss(worker)
 
-    def _dismiss(self, worker: _Worker) -> int:
+    def _dismiss(self, worker: _Worker) -> None:
         self._workers.remove(worker)
-        return worker.stop()
+        worker.stop()
 
     def _hear(self, worker: _Worker, waiting: deque[_Task]) -> Iterator[tuple[int, Any]]:
         task = worker.task
@@ -151,11 +158,12 @@ class Pool:
         try:
             what, content = worker.connection.recv()
         except (EOFError, OSError):
-            task.note_death(self._dismiss(worker))
+            self._dismiss(worker)
+            task.note_death()
             waiting.appendleft(task)
             return
         if what == "at":
-            task.item = content
+            task.item, task.since = content, time.monotonic()
             return
         worker.task = None
         if what == "error":

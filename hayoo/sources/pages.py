@@ -21,6 +21,8 @@ ASSET_SUFFIXES = (
     *(".otf", ".ttf", ".woff", ".woff2"),
 )
 
+UNREADABLE = "unreadable page"
+
 
 class Page(NamedTuple):
     name: str
@@ -87,4 +89,4 @@ def read_page(folder: Path, page: Page) -> bytes:
             return zstandard.decompress(Path(page.body).read_bytes())
         return (folder / page.name).read_bytes()
     except (OSError, zstandard.ZstdError) as error:
-        raise PageError("unreadable page", str(error)) from error
+        raise PageError(UNREADABLE, str(error)) from error

@@ -24,7 +24,7 @@ from hayoo.index.workers import Runner
 from hayoo.languages import PROSE
 from hayoo.sources import project
 from hayoo.sources.listing import list_source
-from hayoo.sources.pages import Folder, Surroundings
+from hayoo.sources.pages import UNREADABLE, Folder, Surroundings
 from hayoo.sources.rules import Source, is_url
 
 
@@ -101,7 +101,9 @@ class Inventory:
         """A part may also be left from a build that was killed."""
         if not (self._parts / key).exists():
             return None
-        return self._known.get(key) or read_part(self._parts / key, PartSummary)
+        kept = self._known.get(key) or read_part(self._parts / key, PartSummary)
+        # Mending a permission or a mount changes no page's size or time.
+        return None if any(skip.reason == UNREADABLE for skip in kept.skipped) else kept
 
     def extract(self, runner: Runner) -> int:
         """Run the map, and return the number of pages that it read."""

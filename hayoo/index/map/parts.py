@@ -1,6 +1,7 @@
 """The map half of a build: one folder of pages becomes one part file."""
 
 import hashlib
+import os
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any, Generic, TypeVar
@@ -9,7 +10,7 @@ import msgspec
 import zstandard
 
 from hayoo import __version__
-from hayoo.errors import PageError
+from hayoo.errors import PageError, SourceError
 from hayoo.extract.chain import Chain
 from hayoo.extract.entries import Entry, Extract, Instance
 from hayoo.extract.pages import extract_page
@@ -127,6 +128,8 @@ def write_part(path: Path, content: object) -> None:
 def extract_folder(
     folder: Folder, chains: Sequence[Chain], with_prose: bool, target: Path
 ) -> PartSummary:
+    if not os.path.exists(home := os.path.dirname(folder.pages[0].body) or folder.path):
+        raise SourceError(f"{home} has gone since it was listed, or a worker cannot see it.")
     extracts: dict[str, Extract] = {}
     skipped = []
     # Pages go before text files, which depend on what the pages are.

@@ -3,6 +3,7 @@
 import asyncio
 import math
 import time
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import AbstractContextManager
 
 import msgspec
@@ -24,6 +25,18 @@ _SHORTEST_LEASE_SECONDS, _LONGEST_LEASE_SECONDS = 2, 60
 
 
 def crawl(source: Source, around: Surroundings, listing: Listing) -> None:
+    try:
+        asyncio.get_running_loop()
+    except RuntimeError:
+        pass
+    else:
+        # A thread can run only one loop, and a notebook's has its own.
+        with ThreadPoolExecutor(1) as pool:
+            return pool.submit(_crawl, source, around, listing).result()
+    return _crawl(source, around, listing)
+
+
+def _crawl(source: Source, around: Surroundings, listing: Listing) -> None:
     route, bodies = Route(source, around), Bodies(around.workspace)
     lease = min(max(source.timeout, _SHORTEST_LEASE_SECONDS), _LONGEST_LEASE_SECONDS)
 
