@@ -51,9 +51,7 @@ class Cluster:
         try:
             self._client.wait_for_workers(1, _WORKER_SECONDS)
         except TimeoutError as error:
-            raise HayooError(
-                "The scheduler has no workers. Start some with: dask worker"
-            ) from error
+            raise HayooError("The scheduler has no workers. Start one: dask worker") from error
 
     def _check_workers(self, index: Path) -> None:
         self._wait_for_worker()
@@ -70,7 +68,7 @@ class Cluster:
                 raise HayooError(f"The worker {worker} cannot see {index}. Use shared storage.")
 
     def run(self, function: Callable[..., Result], calls: Calls) -> Iterator[tuple[int, Result]]:
-        from distributed.comm import CommClosedError
+        from distributed.comm.core import CommClosedError
 
         futures = {
             self._client.submit(_run_apart, function, call, pure=False, priority=-number): number
