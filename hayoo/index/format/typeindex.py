@@ -75,8 +75,8 @@ class TypeIndex:
         self.posting = lru_cache(maxsize=2048)(self._posting)
         # So are the most general signatures.
         self.row = lru_cache(maxsize=20_000)(self._row)
-        self.named = lru_cache(maxsize=4096)(self._named)
-        self._listed = lru_cache(maxsize=4096)(lambda key: load(self._instances.get(key) or b"[]"))
+        self.named = lru_cache(maxsize=20_000)(self._named)
+        self._listed = lru_cache(maxsize=20_000)(self._list_instances)
         self._solver: Solver | None = None
         self._equalities = {number for name, number in self.spellings("~") if name == "~"}
 
@@ -148,9 +148,13 @@ class TypeIndex:
         if not _is_indexed(constraint[0]):
             return []
         class_number = constraint[0] if type(constraint[0]) is int else min(constraint[0])
-        names = [name_number(constraint[-1][0])] if _is_indexed(constraint[-1][0]) else []
-        keys = (typekeys.instance_key(class_number, name) for name in (*names, -1))
-        return [instance for key in keys for instance in self._listed(key)]
+        for_any_type = self._listed(typekeys.instance_key(class_number, -1))
+        if not _is_indexed(last := constraint[-1][0]):
+            return for_any_type
+        return self._listed(typekeys.instance_key(class_number, name_number(last))) + for_any_type
+
+    def _list_instances(self, key: int) -> list[tuple[Sequence[Term], Term]]:
+        return self._load(stored) if (stored := self._instances.get(key)) else []
 
     def superclasses(self, class_head: Any) -> Sequence[Term]:
         return self.meaning(class_head).superclasses if _is_indexed(class_head) else []
