@@ -167,3 +167,17 @@ def test_an_export_has_all_that_the_generator_lists(site, tmp_path):
     )
     assert len(listed) > 10
     assert listed <= {(name, *url.partition("#")[::2]) for name, url in urls}
+
+
+def test_a_crate_that_reexports_another_gives_one_hit(tmp_path):
+    """As in `std`, whose source links lead to the published `core` and name only a first line."""
+    shutil.copytree(SITES / "rustdoc/1.95", tmp_path / "doc")
+    page = (tmp_path / "doc/larder/struct.Shelf.html").read_text()
+    page = re.sub(r'"\.\./(src/[^"#]*#\d+)-\d+"', r'"https://example.org/1.0/\1"', page)
+    (tmp_path / "doc/pantry").mkdir()
+    (tmp_path / "doc/pantry/struct.Shelf.html").write_text(
+        re.sub(r"(?<!src/)larder", "pantry", page)
+    )
+    hayoo.build(tmp_path / "doc", tmp_path / "index")
+    (hit,) = hayoo.open(tmp_path / "index").search("Shelf::fetch")
+    assert sorted([hit.module, *hit.also_in]) == ["larder", "pantry"]

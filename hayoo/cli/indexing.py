@@ -74,9 +74,10 @@ def describe_counts(summary: Summary) -> str:
         count = summary.counts[plural]
         return f"{count:,} {singular if count == 1 else plural}"
 
+    modules = f"{counted('modules', 'module')} of " * bool(summary.counts["modules"])
     return (
         f"{counted('entries', 'entry')} ({summary.counts['definitions']:,} distinct) from "
-        f"{counted('modules', 'module')} of {counted('packages', 'package')}"
+        f"{modules}{counted('packages', 'package')}"
     )
 
 

@@ -1,5 +1,6 @@
 """Decides which entries on different pages are one definition, re-exported."""
 
+import re
 from collections.abc import Hashable, Iterator
 from functools import cache
 from os.path import commonprefix
@@ -48,8 +49,9 @@ def sightings_of(number: int, page: PagePart, pool: dict[Any, Any]) -> Iterator[
         if is_haskell:
             source = source.partition("#")[0]
         else:
-            # A macro defines the methods of many types on one line.
-            source = f"{source.lstrip('./')} {entry.owner}" if "#" in source else ""
+            # rustdoc links a re-export to the published copy, and there to its first line alone.
+            path, _, lines = source.rpartition("src/")[2].lstrip("./").partition("#")
+            source = lines and f"{path}#{re.sub(r'(?<=[0-9])-.*', '', lines)}"
         links = pool.get(facts.links)
         if links is None:
             links = tuple(map(share, facts.links, facts.links))
@@ -146,7 +148,8 @@ def _plain_identity(seen: Sighting, layout: Layout) -> Hashable:
     if seen.kind == SECTION and seen.doc:
         return module.site, seen.name, seen.doc
     if seen.source and seen.kind != "module":
-        return site.folder, seen.source, seen.parent, seen.name, seen.kind, seen.shape
+        # A macro defines many methods on one line.
+        return site.folder, seen.source, seen.parent, seen.name, seen.kind, seen.anchor
     # Doxygen shows a function under both its file and its namespace.
     if seen.anchor and seen.kind != SECTION:
         return module.site, module.name, seen.parent, seen.name, seen.anchor, seen.shape, seen.doc
