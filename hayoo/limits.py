@@ -1,7 +1,7 @@
 """Every size limit, in one place. Each is well above anything in real documentation."""
 
 PAGE_BYTES = 256 * 1024 * 1024
-# For extracting one page. The largest in Debian takes a tenth of each.
+# For extracting one page.
 PAGE_SECONDS = 180
 PAGE_MEMORY_BYTES = 6 << 30
 # Elements within elements. It is libxml2's own.
