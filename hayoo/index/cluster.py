@@ -45,7 +45,6 @@ class Cluster:
         except BaseException:
             self.close()
             raise
-        self.width: int = sum(self._client.nthreads().values())
 
     def _wait_for_worker(self) -> None:
         try:

@@ -32,7 +32,7 @@ def locked(index: Path, on_wait: Callable[[], None]) -> Iterator[None]:
     if names & {PARTS, GENERATIONS, SOURCES} and not names & {LOCK, MANIFEST}:
         raise HayooError(f"{index} holds other files and is no index. Name an empty folder.")
     has_state = STATE_FILE in names or any(index.glob(f"{GENERATIONS}/*/{STATE_FILE}"))
-    if MANIFEST in names and LOCK not in names and not has_state:
+    if LOCK not in names and not has_state and _published(index):
         raise HayooError(f"{index} is a replica. Change the index that it was copied from.")
     with (index / LOCK).open("w") as lock:
         try:

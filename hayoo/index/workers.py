@@ -31,16 +31,11 @@ _failures: dict[str, tuple[str, str]] = {}
 
 
 class Runner(Protocol):
-    # How many calls run at a time.
-    width: int
-
     def run(self, function: Callable[..., Result], calls: Calls) -> Iterator[tuple[int, Result]]:
         """Yield the position and result of each call as it finishes."""
 
 
 class InPlace:
-    width = 1
-
     def run(self, function: Callable[..., Result], calls: Calls) -> Iterator[tuple[int, Result]]:
         return enumerate(function(*arguments) for arguments in calls)
 
@@ -116,7 +111,7 @@ class Pool:
 
     def __init__(self, width: int, is_lasting: bool = False) -> None:
         """A lasting pool keeps its workers from one run to the next."""
-        self.width, self._is_lasting = width, is_lasting
+        self._width, self._is_lasting = width, is_lasting
         self._workers: list[_Worker] = []
 
     def run(self, function: Callable[..., Result], calls: Calls) -> Iterator[tuple[int, Result]]:
@@ -134,7 +129,7 @@ class Pool:
 
     def _hand_out(self, waiting: deque[_Task]) -> None:
         idle = [worker for worker in self._workers if not worker.task]
-        while waiting and (idle or len(self._workers) < self.width):
+        while waiting and (idle or len(self._workers) < self._width):
             if not idle:
                 # A fork would inherit whatever locks the other threads hold.
                 idle.append(_Worker(may_fork=threading.active_count() == 1))

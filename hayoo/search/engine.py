@@ -104,16 +104,18 @@ class Snapshot:
             as_signature = query._replace(words=word, possible_type=None)
             if (ranking := self._rank(as_signature, wanted)).hits:
                 return ranking
-        if self._has_paths and PATH_SEPARATOR.search(query.text):
-            with suppress(QueryError):
-                if (ranking := self._rank(query, wanted)).hits:
-                    return ranking
-            with suppress(QueryError):
-                if (
-                    ranking := self._rank(parse_query(query.text, self.text.contexts), wanted)
-                ).hits:
-                    return ranking
-        return self._rank(query, wanted)
+        if not (self._has_paths and PATH_SEPARATOR.search(query.text)):
+            return self._rank(query, wanted)
+        as_path = None
+        with suppress(QueryError):
+            if (as_path := self._rank(query, wanted)).hits:
+                return as_path
+        with suppress(QueryError):
+            as_haskell = self._rank(parse_query(query.text, self.text.contexts), wanted)
+            if as_haskell.hits:
+                return as_haskell
+        # If it has none, this raises the first reading's error.
+        return as_path or self._rank(query, wanted)
 
     def _rank(self, query: Query, wanted: int) -> Ranking:
         if query.possible_type:
