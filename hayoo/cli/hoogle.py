@@ -12,6 +12,7 @@ from hayoo.cli.main import guarded, protect_query_word, whole_number
 from hayoo.cli.searching import printable
 from hayoo.errors import HayooError
 from hayoo.index.format.store import MANIFEST, default_index
+from hayoo.languages import CONTAINERS
 from hayoo.search import hoogle
 from hayoo.search.engine import Index, snapshot_of
 from hayoo.search.hits import Hit
@@ -117,7 +118,7 @@ def _print_hits(options: argparse.Namespace) -> None:
                 print(json.dumps(hoogle.row(hit, False, True), separators=(",", ":")))
             else:
                 prefix = f"{number}) " * options.numbers
-                module = f"{hit.module or hit.package} " * (hit.kind not in ("module", "package"))
+                module = f"{hit.module or hit.package} " * (hit.kind not in CONTAINERS)
                 print(
                     printable(f"{prefix}{module}{hit.declaration}{f' -- {hit.url}' * options.link}")
                 )

@@ -7,7 +7,7 @@ from typing import Any
 from hayoo import limits
 from hayoo.errors import QueryError
 from hayoo.index.format import doctext
-from hayoo.languages import HASKELL
+from hayoo.languages import CONTAINERS, HASKELL
 from hayoo.patterns import lazy
 from hayoo.search.engine import Snapshot
 from hayoo.search.hits import KEYWORDS, Hit
@@ -42,7 +42,7 @@ def search(
 
 
 def row(hit: Hit, item_is_html: bool, docs_is_html: bool) -> dict[str, Any]:
-    is_container = hit.kind in ("module", "package")
+    is_container = hit.kind in CONTAINERS
     module_url, package_url = hit._locator.homes(hit._place)
     package = {"name": hit.package, "url": package_url}
     return {

@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 from tantivy import Occur, Query
 
+from hayoo.search.sentences import GREATEST_RARITY, words_needed
 from hayoo.search.text import BM25_CEILING, Context, TextIndex, any_of
 
-_GREATEST_RARITY = 10
 _SHORTEST_IN_COMPOUND = 5
 
 
@@ -56,7 +56,7 @@ class Prose:
             word: sum(min(n for _, n in r.words[word]) for r in readings if word in r.words)
             for word in self._words
         }
-        rarity = {w: min(log(2 + total / (n + 0.5)), _GREATEST_RARITY) for w, n in having.items()}
+        rarity = {w: min(log(2 + total / (n + 0.5)), GREATEST_RARITY) for w, n in having.items()}
         # The last word may be half typed.
         unfinished = self._words[-1] if not having[self._words[-1]] else ""
         likeliest = max(map(self._likelihood, readings), default=1)
@@ -94,7 +94,7 @@ class Prose:
             # A word in both the heading and the text says more than in either.
             either = Query.disjunction_max_query(list(ways), self._rates["other_contexts"])
             scored.append((Occur.Should, Query.boost_query(either, rarity[word])))
-        needed = len(scored) if len(scored) < 3 or not may_skip else (len(scored) + 1) // 2
+        needed = words_needed(len(scored), may_skip)
         clauses = [(Occur.Must, Query.boolean_query(scored, needed))]
         bonus = self._rates["in_order"] * sum(rarity[word] for word in reading.words)
         for context in contexts if len(scored) > 1 else ():

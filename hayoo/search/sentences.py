@@ -16,9 +16,13 @@ from hayoo.search.text import Context, TextIndex, all_of, any_of
 
 # With more words than this, a query is prose: its words are whole, and none is a mere fragment.
 _MOST_FRAGMENTS = 2
-_GREATEST_RARITY = 10
+GREATEST_RARITY = 10
 _SHORTEST_ACRONYM = 3
 _COMMON_WORD_HITS = 2000
+
+
+def words_needed(count: int, may_skip: bool) -> int:
+    return count if count < 3 or not may_skip else (count + 1) // 2
 
 
 class _Term(NamedTuple):
@@ -35,7 +39,7 @@ class Sentence:
         self._rates: Mapping[str, float] = ranking["words"]
         self._synonyms: list[list[str]] = ranking["synonyms"]
         self._prose, self._parts = index.contexts["description"], index.contexts["partial"]
-        self._unheard_of = min(_GREATEST_RARITY, index.idf(self._prose, " "))
+        self._unheard_of = min(GREATEST_RARITY, index.idf(self._prose, " "))
         self._terms = [self._term(word.text) for word in words]
 
     def _term(self, text: str) -> _Term:
@@ -43,7 +47,7 @@ class Sentence:
         if not terms and text.isalpha():
             return _Term(text, 0, False)
         rarities = [self._index.idf(self._prose, term) for term in terms]
-        rarity = min(max(rarities, default=_GREATEST_RARITY), self._unheard_of)
+        rarity = min(max(rarities, default=GREATEST_RARITY), self._unheard_of)
         return _Term(text, rarity, rarity == self._unheard_of)
 
     def query(self, may_skip: bool) -> Query:
@@ -53,7 +57,7 @@ class Sentence:
             t._replace(rarity=1) for t in self._terms
         ]
         total = sum(term.rarity for term in content)
-        needed = len(content) if len(content) < 3 or not may_skip else (len(content) + 1) // 2
+        needed = words_needed(len(content), may_skip)
         scored = [self._scored(term) for term in content]
         ways = [Query.boolean_query([(Occur.Should, query) for query in scored], needed)]
 

@@ -48,14 +48,17 @@ def write_text(plan: Plan, config: Config, folder: Path) -> dict[str, Any]:
         return home, shared, own
 
     scope = _ScopeWriter(plan)
-    spread = max(config.ranking.words["importance_range"], 1)
+    spread = config.ranking.words["importance_range"]
     sentence_spread = spread ** config.ranking.words["sentence_importance"]
     for hit, entry in hits_with_entries(plan, plan.layout.first_new_ticket):
         document = tantivy.Document()
         document.add_integer(fields.TICKET, hit.ticket)
-        document.add_float(fields.WEIGHT, fields.weight_value(spread**hit.importance))
         document.add_float(
-            fields.SENTENCE_WEIGHT, fields.weight_value(sentence_spread**hit.importance)
+            fields.WEIGHT, fields.weight_value(fields.word_factor(hit.importance, spread))
+        )
+        document.add_float(
+            fields.SENTENCE_WEIGHT,
+            fields.weight_value(fields.word_factor(hit.importance, sentence_spread)),
         )
         add = document.add_text
         add(fields.SCOPE, scope.terms(hit, entry))
