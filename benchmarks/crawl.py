@@ -10,9 +10,9 @@ from tempfile import TemporaryDirectory
 from servers import free_port
 
 import hayoo
+from hayoo.answers.index import snapshot_of
 from hayoo.index.build import Request, build_index
 from hayoo.index.progress import Progress
-from hayoo.search.engine import snapshot_of
 
 _CONFIG = """
 server.document-root = "{root}"

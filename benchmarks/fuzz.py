@@ -20,13 +20,13 @@ import atheris
 
 with atheris.instrument_imports(include=["hayoo"]):
     import hayoo
+    from hayoo.answers.complete import complete
+    from hayoo.answers.index import Snapshot, snapshot_of
     from hayoo.index.map.facts import as_template
     from hayoo.search import readings, typesearch  # noqa: F401
-    from hayoo.search.complete import complete
-    from hayoo.search.engine import Snapshot, snapshot_of
-    from hayoo.signatures import headings, ocaml  # noqa: F401
-    from hayoo.signatures.notations import TYPED_LANGUAGES, notation
-    from hayoo.signatures.reading import Heading, TypeSyntaxError
+    from hayoo.types import headings, ocaml  # noqa: F401
+    from hayoo.types.notations import TYPED_LANGUAGES, notation
+    from hayoo.types.parsing.cursor import Heading, TypeSyntaxError
 
 _ROOT = Path(__file__).resolve().parent.parent
 _SLOW_SECONDS = 1.0

@@ -9,9 +9,9 @@ from urllib.parse import unquote
 from servers import read_queries
 
 import hayoo
-from hayoo.languages import dotted
-from hayoo.search.engine import Index, snapshot_of
-from hayoo.search.hits import Hit
+from hayoo.answers.hits import Hit
+from hayoo.answers.index import Index, snapshot_of
+from hayoo.model.kinds import dotted
 
 HERE = Path(__file__).parent
 

@@ -11,11 +11,11 @@ import os
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
-from hayoo.errors import HayooError, QueryError
+from hayoo.common.errors import HayooError, QueryError
 
 if TYPE_CHECKING:
+    from hayoo.answers.index import Index
     from hayoo.index.state import Summary
-    from hayoo.search.engine import Index
 
 __version__ = "0.1.0"
 __all__ = ["HayooError", "QueryError", "build", "open"]
@@ -46,6 +46,6 @@ def build(
 
 def open(index: StrPath) -> Index:
     """Open an index for searching. It follows later builds by itself."""
-    from hayoo.search.engine import Index
+    from hayoo.answers.index import Index
 
     return Index(os.fspath(index))

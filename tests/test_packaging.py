@@ -13,7 +13,7 @@ def test_a_wheel_indexes_serves_and_installs_the_cgi_client(tmp_path):
     wheel, site = next(tmp_path.glob("*.whl")), tmp_path / "site"
     subprocess.run([*pip, "install", *offline, "--target", site, wheel], check=True)
     options = {"cwd": tmp_path, "env": {**os.environ, "PYTHONPATH": str(site)}}
-    where = "from hayoo.resources import data_folder; print(data_folder('static'))"
+    where = "from hayoo.common.resources import data_folder; print(data_folder('static'))"
     assert subprocess.check_output([sys.executable, "-c", where], text=True, **options).startswith(
         str(site)
     )

@@ -6,7 +6,7 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, redirect_stderr
 
-from hayoo.errors import IndexUnavailableError
+from hayoo.common.errors import IndexUnavailableError
 from hayoo.index.format.integrity import blaming_damage, verify
 from hayoo.index.format.store import current_generation
 

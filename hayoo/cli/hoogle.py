@@ -6,16 +6,17 @@ import os
 import sys
 from collections.abc import Sequence
 
-from hayoo import __version__, limits
+from hayoo import __version__
+from hayoo.answers import hoogle
+from hayoo.answers.hits import Hit
+from hayoo.answers.index import Index, snapshot_of
 from hayoo.cli.damage import watching_for_damage
 from hayoo.cli.main import guarded, protect_query_word, whole_number
 from hayoo.cli.searching import printable
-from hayoo.errors import HayooError
+from hayoo.common import limits
+from hayoo.common.errors import HayooError
 from hayoo.index.format.store import MANIFEST, default_index
-from hayoo.languages import CONTAINERS
-from hayoo.search import hoogle
-from hayoo.search.engine import Index, snapshot_of
-from hayoo.search.hits import Hit
+from hayoo.model.kinds import CONTAINERS
 
 _DEFAULT_COUNT = 10
 # Hoogle's JSON has no default limit, but no client reads further than this.

@@ -7,10 +7,10 @@ import msgspec
 from lxml import etree
 
 from hayoo.cli.searching import printable
-from hayoo.errors import HayooError, PageError
-from hayoo.extract.pages import extract_page
-from hayoo.extract.trees import Element
+from hayoo.common.errors import HayooError, PageError
 from hayoo.index.config import read_config, resolve_config
+from hayoo.readers.pages import extract_page
+from hayoo.readers.trees import Element
 from hayoo.sources.pages import Page, read_page
 
 

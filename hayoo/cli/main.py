@@ -8,7 +8,7 @@ from collections.abc import Callable, Sequence
 from importlib import import_module
 
 from hayoo import __version__
-from hayoo.errors import HayooError, QueryError
+from hayoo.common.errors import HayooError, QueryError
 from hayoo.index.format.store import default_index
 
 

@@ -11,8 +11,9 @@ import msgspec
 
 from hayoo.cli.indexing import describe_counts, describe_skips, source_rules
 from hayoo.cli.searching import printable
-from hayoo.errors import HayooError, IndexUnavailableError
-from hayoo.extract.chain import noise_test
+from hayoo.common.errors import HayooError, IndexUnavailableError
+from hayoo.common.naming import age
+from hayoo.common.yamlfile import convert
 from hayoo.index.build import find_source
 from hayoo.index.config import resolve_config
 from hayoo.index.format.integrity import verify
@@ -20,13 +21,12 @@ from hayoo.index.format.store import LOCK, STATE_FILE, current_generation, damag
 from hayoo.index.map.gathering import held
 from hayoo.index.map.inventory import workspace
 from hayoo.index.state import State, Summary, read_state
-from hayoo.naming import age
+from hayoo.readers.html.chain import noise_test
 from hayoo.sources.crawl.urls import origin
 from hayoo.sources.listing import list_source
 from hayoo.sources.pages import Surroundings
 from hayoo.sources.rules import Source, canonical, is_url
 from hayoo.sources.sitemap import MOST_URLS, page_urls, sitemaps
-from hayoo.yamlfile import convert
 
 
 def _state(index: str, generation: Path) -> State:

@@ -4,11 +4,11 @@ import json
 import sys
 from argparse import Namespace
 
+from hayoo.answers.hits import Hit
+from hayoo.answers.index import Index, snapshot_of
 from hayoo.cli.damage import watching_for_damage
-from hayoo.errors import QueryError
-from hayoo.languages import CONTAINERS, SECTION
-from hayoo.search.engine import Index, snapshot_of
-from hayoo.search.hits import Hit
+from hayoo.common.errors import QueryError
+from hayoo.model.kinds import CONTAINERS, SECTION
 
 
 def search(options: Namespace) -> None:

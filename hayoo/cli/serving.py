@@ -11,9 +11,9 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
 
-from hayoo.errors import HayooError
+from hayoo.common.errors import HayooError
+from hayoo.common.resources import data_folder
 from hayoo.index.format.generation import open_generation
-from hayoo.resources import data_folder
 from hayoo.web.settings import Settings
 
 _SYSTEM_PYTHON = "/usr/bin/python3"

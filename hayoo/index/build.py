@@ -10,7 +10,8 @@ from typing import Any, NamedTuple
 
 import msgspec
 
-from hayoo.errors import HayooError, IndexUnavailableError, SourceError, suggest
+from hayoo.common.errors import HayooError, IndexUnavailableError, SourceError, suggest
+from hayoo.common.yamlfile import convert
 from hayoo.index import publish
 from hayoo.index.config import read_config, resolve_config
 from hayoo.index.format.integrity import check_files
@@ -23,7 +24,6 @@ from hayoo.index.progress import Progress
 from hayoo.index.state import SourceState, State, Summary, read_state, write_state
 from hayoo.index.workers import InPlace, Pool, Runner
 from hayoo.sources.rules import Source, canonical
-from hayoo.yamlfile import convert
 
 # With parts smaller than this, starting workers for the reduce costs more than it saves.
 _WORKER_BYTES = 100_000

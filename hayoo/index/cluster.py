@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Any
 
 from hayoo import __version__
-from hayoo.errors import HayooError
+from hayoo.common.errors import HayooError
 from hayoo.index.workers import Calls, Pool, Result
 
 _CONNECT_SECONDS = 10

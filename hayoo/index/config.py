@@ -6,16 +6,16 @@ from typing import Annotated, Any, Literal
 
 import msgspec
 
-from hayoo.errors import ConfigError, suggest
-from hayoo.extract.chain import Chain
+from hayoo.common.errors import ConfigError, suggest
+from hayoo.common.resources import data_folder
+from hayoo.common.xpath import check_xpath
+from hayoo.common.yamlfile import Settings, check_pattern, convert, read_yaml
 from hayoo.index.format.analysis import Analyzer, StepSetting
 from hayoo.index.map.policies import Policies, Share
-from hayoo.languages import PROSE, SECTION
-from hayoo.resources import data_folder
-from hayoo.signatures.notations import TYPED_LANGUAGES, parse_assumed
+from hayoo.model.kinds import PROSE, SECTION
+from hayoo.readers.html.chain import Chain
 from hayoo.sources.rules import Source, canonical
-from hayoo.xpath import check_xpath
-from hayoo.yamlfile import Settings, check_pattern, convert, read_yaml
+from hayoo.types.notations import TYPED_LANGUAGES, parse_assumed
 
 Weight = Annotated[float, msgspec.Meta(ge=0, le=1e12)]
 # The query language gives these prefixes another meaning.

@@ -11,11 +11,11 @@ from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from hayoo.errors import HayooError, IndexUnavailableError
+from hayoo.common.errors import HayooError, IndexUnavailableError
+from hayoo.index.cleanup import clear_litter
 from hayoo.index.format import store
 from hayoo.index.format.integrity import list_files
 from hayoo.index.format.store import FILES, FORMAT, GENERATIONS, LOCK, MANIFEST
-from hayoo.index.litter import clear_litter
 
 PARTS, STATE_FILE = store.PARTS, store.STATE_FILE
 SOURCES = "sources"

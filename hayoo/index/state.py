@@ -9,7 +9,7 @@ import msgspec
 from hayoo.index.map.packages import PackageHeader
 from hayoo.index.map.parts import Skip
 from hayoo.index.publish import STATE_FILE, write_atomically
-from hayoo.languages import PROSE
+from hayoo.model.kinds import PROSE
 from hayoo.sources.rules import Source
 
 

@@ -19,8 +19,8 @@ from contextlib import suppress
 from multiprocessing.connection import Connection, Pipe, wait
 from typing import Any, Protocol, TypeVar
 
-from hayoo import limits
-from hayoo.errors import HayooError, PageError
+from hayoo.common import limits
+from hayoo.common.errors import HayooError, PageError
 
 Result = TypeVar("Result")
 Calls = Sequence[tuple[Any, ...]]

@@ -1,1 +1,1 @@
-"""Parses a query, matches it and ranks the hits."""
+"""Finds the hits for a query: parse it into readings, then scope, match and rank."""

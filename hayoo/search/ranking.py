@@ -6,14 +6,14 @@ from typing import Any
 
 import tantivy
 
+from hayoo.answers.hits import Ranked
 from hayoo.index.format import fields, scopes
 from hayoo.index.format.generation import Generation, Record
-from hayoo.languages import SECTION
-from hayoo.search.filters import Scope
-from hayoo.search.hits import Ranked
-from hayoo.search.query import Query, Word
-from hayoo.search.text import HitFilter, Scored, TextIndex, all_of, within
-from hayoo.search.words import Clause, WordMatcher, leaves
+from hayoo.model.kinds import SECTION
+from hayoo.search.query.parser import Query, Word
+from hayoo.search.scope import Scope
+from hayoo.search.text.index import HitFilter, Scored, TextIndex, all_of, within
+from hayoo.search.text.words import Clause, WordMatcher, leaves
 
 
 class Ranking:
@@ -150,10 +150,10 @@ class Ranking:
 
     def _rank_types(self, text: str) -> None:
         # Name queries start sooner without these.
-        from hayoo.search.readings import read_type
-        from hayoo.search.typequery import TypeQuery
-        from hayoo.search.typesearch import TypeHit, TypeSearch
-        from hayoo.signatures.reading import Heading
+        from hayoo.search.typed.languages import read_type
+        from hayoo.search.typed.query import TypeQuery
+        from hayoo.search.typed.search import TypeHit, TypeSearch
+        from hayoo.types.parsing.cursor import Heading
 
         query, generation = self.query, self.generation
         ranking = generation.settings["ranking"]

@@ -11,8 +11,8 @@ from functools import partial
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
-from hayoo import limits
-from hayoo.errors import SourceError
+from hayoo.common import limits
+from hayoo.common.errors import SourceError
 from hayoo.sources.pages import ASSET_SUFFIXES, DOCUMENT_SUFFIXES, PAGE_SUFFIXES, Listing
 
 ARCHIVE_SUFFIXES = (".tar", ".tar.gz", ".tgz", ".tar.bz2", ".tar.xz", ".zip")

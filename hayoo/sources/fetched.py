@@ -11,7 +11,7 @@ from urllib.parse import unquote, urlsplit
 import zstandard
 from w3lib.encoding import html_to_unicode, http_content_type_encoding
 
-from hayoo.naming import FOLDER_PAGE
+from hayoo.common.naming import FOLDER_PAGE
 from hayoo.sources.cabal import parse_cabal
 from hayoo.sources.folder import NOISE
 from hayoo.sources.pages import Folder, Listing, Page

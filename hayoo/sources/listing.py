@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from hayoo.errors import SourceError
+from hayoo.common.errors import SourceError
 from hayoo.sources import project
 from hayoo.sources.archive import ARCHIVE_SUFFIXES, unpack
 from hayoo.sources.cabal import read_cabal_files

@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 import zstandard
 
-from hayoo import limits
-from hayoo.errors import PageError
+from hayoo.common import limits
+from hayoo.common.errors import PageError
 
 PAGE_SUFFIXES = (".html", ".htm", ".xhtml")
 # Read only where prose is wanted.

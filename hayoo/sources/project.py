@@ -6,7 +6,7 @@ import re
 import subprocess
 from pathlib import Path
 
-from hayoo.errors import SourceError
+from hayoo.common.errors import SourceError
 from hayoo.sources.pages import Listing
 
 _MARKERS = ("cabal.project", "stack.yaml", "package.yaml", "*.cabal")

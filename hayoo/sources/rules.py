@@ -7,9 +7,9 @@ from urllib.parse import unquote, urlsplit
 
 import msgspec
 
-from hayoo.errors import SourceError
-from hayoo.xpath import check_xpath
-from hayoo.yamlfile import Settings, check_pattern
+from hayoo.common.errors import SourceError
+from hayoo.common.xpath import check_xpath
+from hayoo.common.yamlfile import Settings, check_pattern
 
 INSTALLED = "ghc-pkg:"
 Seconds = Annotated[float, msgspec.Meta(ge=0, le=86400)]

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from urllib.parse import quote
 from xml.sax.saxutils import escape
 
-from hayoo.naming import page_address
+from hayoo.common.naming import page_address
 from hayoo.sources.pages import Listing
 
 # The protocol's limits for one file. The second leaves room for the tags around the URLs.

@@ -8,8 +8,8 @@ from typing import Any
 from warcio.archiveiterator import ArchiveIterator
 from warcio.exceptions import ArchiveLoadFailed
 
-from hayoo import limits
-from hayoo.errors import SourceError
+from hayoo.common import limits
+from hayoo.common.errors import SourceError
 from hayoo.sources.crawl.urls import is_page_type, normalise
 from hayoo.sources.fetched import Bodies, Fetched, list_fetched, with_own_encoding
 from hayoo.sources.pages import Listing, Surroundings

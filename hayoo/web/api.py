@@ -13,11 +13,11 @@ from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 import msgspec
 from werkzeug.wsgi import get_host
 
-from hayoo import limits
-from hayoo.errors import IndexUnavailableError, QueryError
-from hayoo.search import hoogle
-from hayoo.search.complete import complete
-from hayoo.search.engine import Snapshot
+from hayoo.answers import hoogle
+from hayoo.answers.complete import complete
+from hayoo.answers.index import Snapshot
+from hayoo.common import limits
+from hayoo.common.errors import IndexUnavailableError, QueryError
 from hayoo.web.service import NO_INDEX, Service, whole_number
 
 _MOST_COMPLETIONS = 50

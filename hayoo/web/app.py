@@ -8,7 +8,7 @@ from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 from flask import Flask, Response, render_template
 from werkzeug.exceptions import HTTPException
 
-from hayoo.errors import IndexUnavailableError
+from hayoo.common.errors import IndexUnavailableError
 from hayoo.web.api import with_api
 from hayoo.web.context import root, search_url
 from hayoo.web.docs import docs

@@ -8,13 +8,13 @@ from weakref import WeakKeyDictionary
 from flask import Blueprint, Response, abort, redirect, render_template, request
 from werkzeug import Response as BaseResponse
 
-from hayoo import limits
-from hayoo.errors import QueryError
-from hayoo.naming import age
-from hayoo.search import advice
-from hayoo.search.engine import Snapshot, check_window
-from hayoo.search.facets import active_filters, cloud, facets
-from hayoo.search.words import leaves
+from hayoo.answers import advice
+from hayoo.answers.facets import active_filters, cloud, facets
+from hayoo.answers.index import Snapshot, check_window
+from hayoo.common import limits
+from hayoo.common.errors import QueryError
+from hayoo.common.naming import age
+from hayoo.search.text.words import leaves
 from hayoo.web import rendering
 from hayoo.web.api import hoogle_query
 from hayoo.web.context import docs_root, package_url, service

@@ -8,12 +8,12 @@ from itertools import islice
 
 from markupsafe import Markup, escape
 
+from hayoo.answers.hits import Hit
 from hayoo.index.format.scripts import UNSPACED
-from hayoo.languages import HASKELL, SECTION
-from hayoo.search.hits import Hit
-from hayoo.search.query import Word
-from hayoo.search.text import Context, TextIndex
-from hayoo.signatures.lexer import TOKEN, is_operator, prefix_form
+from hayoo.languages.haskell.lexer import TOKEN, is_operator, prefix_form
+from hayoo.model.kinds import HASKELL, SECTION
+from hayoo.search.query.parser import Word
+from hayoo.search.text.index import Context, TextIndex
 
 _KEYWORDS = {
     *("abstract", "async", "class", "const", "data", "enum", "exception", "family", "final", "fn"),

@@ -4,10 +4,10 @@ import sys
 from contextlib import suppress
 from pathlib import Path
 
-from hayoo.errors import IndexUnavailableError
+from hayoo.answers.index import Index
+from hayoo.common.errors import IndexUnavailableError
 from hayoo.index.format.generation import Generation, open_folder, open_generation
 from hayoo.index.format.store import current_generation
-from hayoo.search.engine import Index
 
 
 class ServedIndex(Index):

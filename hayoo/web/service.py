@@ -3,9 +3,9 @@
 import sys
 import time
 
-from hayoo.errors import IndexUnavailableError, QueryError
+from hayoo.answers.index import Index, Snapshot, next_attempt, snapshot_of
+from hayoo.common.errors import IndexUnavailableError, QueryError
 from hayoo.index.format.integrity import is_unexpected, verify
-from hayoo.search.engine import Index, Snapshot, next_attempt, snapshot_of
 from hayoo.web import logs
 from hayoo.web.served import ServedIndex
 from hayoo.web.settings import Settings

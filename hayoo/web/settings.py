@@ -4,7 +4,7 @@ import os
 import re
 from typing import NamedTuple
 
-from hayoo.errors import HayooError
+from hayoo.common.errors import HayooError
 from hayoo.index.format.store import default_index
 
 

@@ -9,7 +9,7 @@ from flask import Flask, Response, abort, request
 from jinja2 import ChoiceLoader, FileSystemLoader, PrefixLoader
 from werkzeug.security import safe_join
 
-from hayoo.resources import data_folder
+from hayoo.common.resources import data_folder
 from hayoo.web.context import root
 
 _LOGOS = ("logo.svg", "logo.png")

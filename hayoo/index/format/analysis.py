@@ -7,10 +7,10 @@ from typing import Any
 
 import tantivy
 
-from hayoo.errors import suggest
+from hayoo.common.errors import suggest
+from hayoo.common.patterns import lazy
 from hayoo.index.format import scripts
-from hayoo.patterns import lazy
-from hayoo.signatures.spelling import compact, normalize
+from hayoo.types.spelling import compact, normalize
 
 # A step as YAML gives it: `fold-case`, or `{truncate: 30}`.
 StepSetting = str | dict[str, Any]

@@ -1,6 +1,6 @@
 """The plain text of sanitised docs."""
 
-from hayoo.patterns import lazy
+from hayoo.common.patterns import lazy
 
 _INLINE_TAG = lazy(r"</?(?:a|b|code|em|i|strong|sub|sup|tt)\b[^>]*>")
 _TAG = lazy(r"<[^>]*>")

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import tantivy
 import zstandard
 
-from hayoo.errors import IndexUnavailableError
+from hayoo.common.errors import IndexUnavailableError
 from hayoo.index.format.decoding import json_decoder
 from hayoo.index.format.integrity import blaming_damage, check_sizes, verify
 from hayoo.index.format.packed import PackedTable

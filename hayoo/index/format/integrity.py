@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from zlib import crc32
 
-from hayoo.errors import IndexUnavailableError, QueryError
+from hayoo.common.errors import IndexUnavailableError, QueryError
 from hayoo.index.format.store import FILES, STATE_FILE, damaged, read_json, unreadable
 
 

@@ -4,7 +4,7 @@ import re
 from functools import lru_cache
 
 from hayoo.index.format.analysis import fold
-from hayoo.languages import dotted
+from hayoo.model.kinds import dotted
 
 # Each kind of term has a prefix of its own, so that all can share one field.
 PACKAGE = "p:"

@@ -9,7 +9,7 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from hayoo.naming import folder_label, split_version
+from hayoo.common.naming import folder_label, split_version
 
 
 class Site(NamedTuple):

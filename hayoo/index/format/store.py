@@ -4,7 +4,7 @@ import json
 import os
 from typing import Any
 
-from hayoo.errors import IndexUnavailableError
+from hayoo.common.errors import IndexUnavailableError
 
 FORMAT = 1
 MANIFEST = "manifest.json"

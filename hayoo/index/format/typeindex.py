@@ -11,9 +11,9 @@ from hayoo.index.format.decoding import json_decoder
 from hayoo.index.format.packed import PackedTable
 from hayoo.index.format.tables import KeyedTable, Table
 from hayoo.index.format.typekeys import BUILT_IN, MEANING_BITS, MEANINGS
-from hayoo.signatures.classes import Solver
-from hayoo.signatures.synonyms import Synonym
-from hayoo.signatures.terms import Scheme, Term
+from hayoo.types.constraints import Solver
+from hayoo.types.synonyms import Synonym
+from hayoo.types.terms import Scheme, Term
 
 _COMMONPLACE = 0.97
 

@@ -7,12 +7,12 @@ from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import quote
 
+from hayoo.common.naming import folder_label, version_key
 from hayoo.index.config import Config
 from hayoo.index.format.sites import Site
 from hayoo.index.map.gathering import INDEXES, Gathered, Piece, held
 from hayoo.index.map.parts import Input, Part, digest, read_part
 from hayoo.index.state import SourceState, Summary
-from hayoo.naming import folder_label, version_key
 
 _EXAMPLES = 3
 # A version and, for a named source's own differing build of that version, its checksum.

@@ -8,12 +8,12 @@ from zlib import crc32
 
 import msgspec
 
-from hayoo.extract.entries import Entry
-from hayoo.extract.trees import Link
-from hayoo.languages import CONTAINERS, HASKELL
-from hayoo.signatures.notations import TYPED_LANGUAGES, notation
-from hayoo.signatures.reading import Heading, TypeSyntaxError
-from hayoo.signatures.terms import Constructor, Signature, Term
+from hayoo.model.kinds import CONTAINERS, HASKELL
+from hayoo.readers.entries import Entry
+from hayoo.readers.trees import Link
+from hayoo.types.notations import TYPED_LANGUAGES, notation
+from hayoo.types.parsing.cursor import Heading, TypeSyntaxError
+from hayoo.types.terms import Constructor, Signature, Term
 
 Role = Literal["value", "class", "synonym"]
 _ANONYMOUS = -499

@@ -5,10 +5,10 @@ from collections import Counter
 from pathlib import Path
 from typing import NamedTuple
 
+from hayoo.common.naming import FOLDER_PAGE, folder_label, split_version, version_key
 from hayoo.index.map.packages import PackageHeader
 from hayoo.index.state import FolderState, SourceState
-from hayoo.languages import LOCALE_FOLDER, PROSE
-from hayoo.naming import FOLDER_PAGE, folder_label, split_version, version_key
+from hayoo.model.kinds import LOCALE_FOLDER, PROSE
 
 INDEXES = ("index.html", FOLDER_PAGE)
 

@@ -5,8 +5,7 @@ from pathlib import Path
 
 import msgspec
 
-from hayoo.errors import SourceError
-from hayoo.extract.chain import noise_test
+from hayoo.common.errors import SourceError
 from hayoo.index import publish
 from hayoo.index.config import Config
 from hayoo.index.map.gathering import gather
@@ -21,7 +20,8 @@ from hayoo.index.map.parts import (
 from hayoo.index.progress import Progress
 from hayoo.index.state import FolderState, SourceState, State
 from hayoo.index.workers import Runner
-from hayoo.languages import PROSE
+from hayoo.model.kinds import PROSE
+from hayoo.readers.html.chain import noise_test
 from hayoo.sources import project
 from hayoo.sources.listing import list_source
 from hayoo.sources.pages import UNREADABLE, Folder, Surroundings

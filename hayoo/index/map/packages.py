@@ -5,9 +5,9 @@ from pathlib import Path
 
 import msgspec
 
-from hayoo.extract.entries import Extract
-from hayoo.languages import PROSE, SECTION
-from hayoo.naming import folder_label, split_version
+from hayoo.common.naming import folder_label, split_version
+from hayoo.model.kinds import PROSE, SECTION
+from hayoo.readers.entries import Extract
 
 
 class PackageHeader(msgspec.Struct, frozen=True):

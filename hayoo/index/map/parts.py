@@ -10,16 +10,16 @@ import msgspec
 import zstandard
 
 from hayoo import __version__
-from hayoo.errors import PageError, SourceError
-from hayoo.extract.chain import Chain
-from hayoo.extract.entries import Entry, Extract, Instance
-from hayoo.extract.pages import extract_page
-from hayoo.extract.trees import Link
+from hayoo.common.errors import PageError, SourceError
 from hayoo.index.map.facts import Facts, Template, facts_of, haskell_templates
 from hayoo.index.map.packages import PackageHeader, group_pages
 from hayoo.index.publish import write_atomically
 from hayoo.index.workers import working_on
-from hayoo.languages import PROSE
+from hayoo.model.kinds import PROSE
+from hayoo.readers.entries import Entry, Extract, Instance
+from hayoo.readers.html.chain import Chain
+from hayoo.readers.pages import extract_page
+from hayoo.readers.trees import Link
 from hayoo.sources.pages import Folder, Page, read_page
 
 # Raise this when a part's layout, or what extraction puts in it, changes.

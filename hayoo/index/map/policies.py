@@ -7,11 +7,11 @@ from typing import Annotated, NamedTuple
 
 import msgspec
 
+from hayoo.common.yamlfile import Settings
 from hayoo.index.format import doctext
 from hayoo.index.format.analysis import fold
 from hayoo.index.map.parts import Part
-from hayoo.languages import language_code
-from hayoo.yamlfile import Settings
+from hayoo.model.kinds import language_code
 
 Share = Annotated[float, msgspec.Meta(ge=0, le=1)]
 Positive = Annotated[float, msgspec.Meta(gt=0)]
@@ -47,7 +47,7 @@ class LanguageShare(_Policy, frozen=True):
                 raise ValueError(f"'{language}' is no language code. Give one such as en or de.")
 
     def score(self, page: _Page) -> float:
-        from hayoo.extract.locales import passage_languages
+        from hayoo.readers.locales import passage_languages
 
         wanted = set(map(language_code, self.wanted))
         found = [language in wanted for language in passage_languages(page.html)]

@@ -8,13 +8,13 @@ from operator import attrgetter
 from lxml import etree, html
 from msgspec.structs import replace
 
-from hayoo.extract.entries import Entry
-from hayoo.extract.trees import Element, add, evaluate, remove, select
 from hayoo.index.config import Context
 from hayoo.index.format import doctext
 from hayoo.index.format.sites import Site
 from hayoo.index.map.parts import PageText
 from hayoo.index.reduce.plan import Module, Plan, PlannedHit, package_entry
+from hayoo.readers.entries import Entry
+from hayoo.readers.trees import Element, add, evaluate, remove, select
 
 _OF_ENTRY = (
     *("name", "kind", "signature", "declaration", "parent", "owner", "keywords"),

@@ -12,7 +12,7 @@ from hayoo.index.format.sites import plain_anchor
 from hayoo.index.map.parts import PagePart
 from hayoo.index.reduce.linker import Linker
 from hayoo.index.reduce.plan import Layout
-from hayoo.languages import HASKELL, SECTION
+from hayoo.model.kinds import HASKELL, SECTION
 
 
 class Sighting(msgspec.Struct, frozen=True, gc=False):

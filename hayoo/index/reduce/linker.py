@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 
 from hayoo.index.format.sites import SiteFinder, plain_anchor
 from hayoo.index.reduce.plan import Layout
-from hayoo.languages import HASKELL
+from hayoo.model.kinds import HASKELL
 
 _UNKNOWN = -1
 

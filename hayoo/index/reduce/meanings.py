@@ -14,10 +14,10 @@ from hayoo.index.format.typekeys import BUILT_IN, MEANING_BITS, MEANINGS
 from hayoo.index.map.facts import Template
 from hayoo.index.reduce.linker import Linker
 from hayoo.index.reduce.plan import Declaration, PlannedHit
-from hayoo.languages import HASKELL, dotted
-from hayoo.signatures.notations import notation, parse_assumed
-from hayoo.signatures.synonyms import Synonym
-from hayoo.signatures.terms import Scheme, Term, heads, map_scheme, padded, relabel
+from hayoo.model.kinds import HASKELL, dotted
+from hayoo.types.notations import notation, parse_assumed
+from hayoo.types.synonyms import Synonym
+from hayoo.types.terms import Scheme, Term, heads, map_scheme, padded, relabel
 
 _LIST_MODULES = ("Data.List", "GHC.List", "GHC.Types", "GHC.Base")
 # A name without a link means its best-known namesake only if that is this important.

@@ -12,10 +12,10 @@ from pathlib import Path
 
 import msgspec
 
-from hayoo.extract.entries import Entry
 from hayoo.index.format.sites import Site
 from hayoo.index.format.tables import Table, write_table
 from hayoo.index.map.parts import Content, Input, read_part, write_part
+from hayoo.readers.entries import Entry
 
 
 class Module(msgspec.Struct, array_like=True, frozen=True, gc=False):

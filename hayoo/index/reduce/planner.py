@@ -10,7 +10,6 @@ from typing import Any
 
 import numpy as np
 
-from hayoo.extract.entries import Entry
 from hayoo.index.config import Ranking
 from hayoo.index.format.sites import Site, plain_anchor
 from hayoo.index.map.facts import Facts, Template
@@ -19,7 +18,8 @@ from hayoo.index.reduce.identity import Definition, Sighting, merge, sightings_o
 from hayoo.index.reduce.importance import Floats, Patterns, by_group, combine, log_scale, page_rank
 from hayoo.index.reduce.linker import Linker
 from hayoo.index.reduce.plan import Declaration, Draft, Layout, Module, Place, PlannedHit
-from hayoo.languages import CONTAINERS, HASKELL, SECTION, dotted
+from hayoo.model.kinds import CONTAINERS, HASKELL, SECTION, dotted
+from hayoo.readers.entries import Entry
 
 # A sighting of an instance: its page, position, defining module, source link and type.
 _Instance = tuple[int, int, str, str, Template]

@@ -8,13 +8,13 @@ from typing import Any
 
 import msgspec
 
-from hayoo.extract.entries import Entry
 from hayoo.index.config import Config
 from hayoo.index.format.packed import write_packed_table
 from hayoo.index.format.tables import write_table
 from hayoo.index.reduce.documents import hits_with_entries, home_parts, text_reader
 from hayoo.index.reduce.plan import Place, Plan, PlannedHit
-from hayoo.languages import SECTION
+from hayoo.model.kinds import SECTION
+from hayoo.readers.entries import Entry
 
 _encode = msgspec.json.Encoder().encode
 

@@ -8,14 +8,14 @@ from typing import Any
 
 import tantivy
 
-from hayoo.extract.entries import Entry
 from hayoo.index.config import Config, Context
 from hayoo.index.format import fields, scopes
 from hayoo.index.format.analysis import Analyzer
 from hayoo.index.format.scopes import term
 from hayoo.index.reduce.documents import hits_with_entries, home_parts, reads_only_home, text_reader
 from hayoo.index.reduce.plan import Plan, PlannedHit
-from hayoo.languages import HASKELL, SECTION, dotted
+from hayoo.model.kinds import HASKELL, SECTION, dotted
+from hayoo.readers.entries import Entry
 
 _WRITER_BYTES = 500_000_000
 # The name of a field, and terms with spaces between them.

@@ -19,9 +19,9 @@ from hayoo.index.map.parts import PageTypes
 from hayoo.index.reduce.linker import Linker
 from hayoo.index.reduce.meanings import Meanings
 from hayoo.index.reduce.plan import Plan
-from hayoo.signatures.notations import TYPED_LANGUAGES, notation
-from hayoo.signatures.synonyms import expand
-from hayoo.signatures.terms import Scheme, Term
+from hayoo.types.notations import TYPED_LANGUAGES, notation
+from hayoo.types.synonyms import expand
+from hayoo.types.terms import Scheme, Term
 
 _encode = msgspec.json.Encoder().encode
 _decode = msgspec.json.Decoder().decode

@@ -18,8 +18,9 @@ import aiohttp
 from protego import Protego
 from yarl import URL
 
-from hayoo import __version__, limits
-from hayoo.errors import SourceError
+from hayoo import __version__
+from hayoo.common import limits
+from hayoo.common.errors import SourceError
 from hayoo.sources.crawl.hosts import Hosts, Outcome, Turn, UnavailableError
 from hayoo.sources.crawl.links import AGENT
 from hayoo.sources.crawl.urls import normalise, origin

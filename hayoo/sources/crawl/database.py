@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager
 from typing import Any, Protocol
 
-from hayoo.errors import SourceError
+from hayoo.common.errors import SourceError
 
 FORMAT = 1
 # Times are seconds on the database's clock.

@@ -7,7 +7,7 @@ import secrets
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from hayoo.errors import SourceError
+from hayoo.common.errors import SourceError
 from hayoo.sources.crawl.database import Database, Row
 from hayoo.sources.crawl.hosts import forgive_hosts
 from hayoo.sources.crawl.urls import ENDLESS, LONGEST_URL

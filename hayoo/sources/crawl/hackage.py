@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 
-from hayoo.naming import split_version, version_key
+from hayoo.common.naming import split_version, version_key
 
 _START = re.compile(r"(.*?/)(?:packages(?:/|/names|/browse)?|package/[^/]+/?)")
 

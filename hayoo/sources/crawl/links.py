@@ -8,9 +8,9 @@ from typing import Any, NamedTuple
 
 from lxml import etree
 
+from hayoo.common.xpath import xpath
 from hayoo.sources.crawl.urls import normalise
 from hayoo.sources.rules import Source
-from hayoo.xpath import xpath
 
 AGENT = "hayoo"
 _DEFAULT_LINKS = (

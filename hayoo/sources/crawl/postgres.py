@@ -10,7 +10,7 @@ import zstandard
 from psycopg import sql
 from psycopg.conninfo import conninfo_to_dict
 
-from hayoo.errors import SourceError
+from hayoo.common.errors import SourceError
 from hayoo.sources.crawl.database import FORMAT, SCHEMA, Database, Row, check_format
 from hayoo.sources.fetched import Bodies
 

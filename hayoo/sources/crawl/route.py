@@ -3,7 +3,7 @@
 from collections.abc import Container
 from functools import lru_cache
 
-from hayoo.errors import SourceError
+from hayoo.common.errors import SourceError
 from hayoo.sources.crawl import links, urls
 from hayoo.sources.crawl.frontier import Stored, Task
 from hayoo.sources.crawl.hackage import Hackage

@@ -8,7 +8,7 @@ from contextlib import AbstractContextManager
 
 import msgspec
 
-from hayoo.errors import SourceError
+from hayoo.common.errors import SourceError
 from hayoo.sources.crawl.crawler import Crawler
 from hayoo.sources.crawl.database import Database
 from hayoo.sources.crawl.frontier import Frontier

@@ -1,0 +1,93 @@
+"""Queries to offer: examples from this index, and the nearest to one that found nothing."""
+
+import re
+from collections.abc import Iterator
+from itertools import islice
+from typing import NamedTuple
+
+from hayoo.answers.facets import active_filters
+from hayoo.answers.hits import Results
+from hayoo.answers.index import Snapshot
+from hayoo.common.errors import QueryError
+from hayoo.search.query.parser import Query
+from hayoo.search.text.words import leaves
+
+_MOST_TRIED = 16
+
+
+class Offer(NamedTuple):
+    query: str
+    reason: str
+
+
+def nearest(snapshot: Snapshot, query: Query, results: Results) -> Offer | None:
+    for offer in islice(_loosenings(query, results), _MOST_TRIED):
+        if _finds_something(snapshot, offer.query):
+            return offer._replace(query=offer.query.strip())
+    return None
+
+
+def _loosenings(query: Query, results: Results) -> Iterator[Offer]:
+    text = query.text
+    if results.suggestion:
+        yield Offer(results.suggestion, "")
+    filters = active_filters(query)
+    for written, _, without in filters:
+        yield Offer(without, f"There are hits, but {written} rules them all out.")
+    if len(filters) > 1:
+        kept = [word for word in text.split() if word not in {f.label for f in filters}]
+        yield Offer(" ".join(kept), "There are hits, but the filters rule them all out.")
+    words = list(leaves(query.words))
+    if query.type_text is not None and words:
+        yield Offer(text[query.type_position :], "No function of that type has such a name.")
+        yield Offer(" ".join(word.text for word in words), "That name has another type.")
+    if query.type_text is not None:
+        for name in re.finditer(r"[A-Z][\w.']*", query.type_text):
+            start, end = (query.type_position + offset for offset in name.span())
+            yield Offer(
+                f"{text[:start]}_{text[end:]}", f"Nothing fits with {name[0]} in that place."
+            )
+    for word in reversed(words):
+        if word.qualifier:
+            yield Offer(word.text, f"No module that fits {word.qualifier} has that name.")
+        elif word.contexts or word.mode != "prefix":
+            yield Offer(word.text, "It occurs only in other places or forms.")
+        if len(words) > 1:
+            others = " ".join(other.text for other in words if other is not word)
+            yield Offer(others, f"Nothing has these words together with {word.text}.")
+    for word in words:
+        for length in range(len(word.text) - 1, 1, -max(len(word.text) // 8, 1)):
+            yield Offer(word.text[:length], f"No name or text starts with {word.text}.")
+
+
+def examples(snapshot: Snapshot) -> list[Offer]:
+    """Build examples from the most important entries, and keep those that find something."""
+    functions = [hit for hit in snapshot.search("kind:function", limit=200) if hit.name.isalnum()]
+    functions = functions or list(snapshot.search("-kind:package", limit=200))
+    classes = snapshot.search("kind:class", limit=1)
+
+    offers = [Offer(hit.name, "a name") for hit in functions[:1]]
+    typed = [
+        h for h in functions if (h.signature or "").count("->") > 1 and "=>" not in h.declaration
+    ]
+    typed = [hit for hit in typed if "forall" not in hit.declaration and len(hit.declaration) < 60]
+    offers += [Offer(hit.signature or "", "a type") for hit in typed[:1]]
+    offers += [
+        Offer(hit.name[:-3], "the start of a name") for hit in functions if len(hit.name) > 8
+    ][:1]
+    described = [h for h in functions if re.fullmatch(r"(?:[A-Za-z]+ ){3,6}[a-z]+\.", h.summary)]
+    offers += [Offer(hit.summary.lower().rstrip("."), "what it does") for hit in described[:1]]
+    elsewhere = " ".join(["kind:function", *(f"-package:{hit.package}" for hit in functions[:1])])
+    others = [hit for hit in snapshot.search(elsewhere, limit=20) if hit.name.isalnum()]
+    for hit in (others or functions)[:1]:
+        offers.append(Offer(f"{hit.module}.{hit.name}", "a qualified name"))
+        offers.append(Offer(f"+{hit.module}", "all that a module exports"))
+    offers += [Offer(f"instance {hit.name}", "the instances of a class") for hit in classes]
+    return [offer for offer in offers if _finds_something(snapshot, offer.query)]
+
+
+def _finds_something(snapshot: Snapshot, text: str) -> bool:
+    try:
+        return bool(snapshot.rank(snapshot.parse(text), 1).hits)
+    except QueryError:
+        return False

@@ -1,0 +1,150 @@
+"""Ways to narrow a query: its packages, modules and kinds, and the words around its hits."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from math import log
+from typing import NamedTuple
+
+from hayoo.answers.hits import Hit
+from hayoo.index.format import scopes
+from hayoo.index.format.analysis import fold
+from hayoo.index.format.fields import SCOPE
+from hayoo.model.kinds import PROSE, SECTION
+from hayoo.search.query.parser import IMPLIED, Filter, Query, with_word
+from hayoo.search.ranking import Ranking
+from hayoo.search.scope import KIND_GROUPS, Scope
+from hayoo.search.text.index import within
+from hayoo.search.text.words import leaves
+
+_VALUES = 6
+_LANGUAGES = 10
+_CLOUD_WORDS = 24
+_CLOUD_SIZES = 5
+_KIND_FACETS = {kind: group for group in ("function", "type") for kind in KIND_GROUPS[group]}
+
+
+class Choice(NamedTuple):
+    label: str
+    # The number of hits or, in the cloud, a size from 1 up.
+    amount: int
+    query: str
+
+
+def facets(ranking: Ranking, best: Sequence[Hit]) -> dict[str, list[Choice]]:
+    """Offer the values of the best hits, each with the number of hits that choosing it gives.
+
+    A type search has no list of all its hits, so its counts are those among `best`.
+    """
+    query = ranking.query
+    taken = {ranking.scope.key(wanted) for wanted in query.required}
+    settings = ranking.generation.settings
+    is_mixed = len(settings["languages"]) + len(settings["sections"]) > 1
+    values = {
+        "language": [hit.language for hit in best if is_mixed and hit.language != PROSE],
+        "package": [hit.package for hit in best],
+        "module": [hit.module for hit in best if hit.module],
+        "kind": [_KIND_FACETS.get(hit.kind, hit.kind) for hit in best],
+    }
+    found = {}
+    for key, shown in values.items():
+        if key in taken:
+            continue
+        # Filters ignore case, so `Larder` and `larder` are one choice.
+        chosen = list({fold(value): value for value in reversed(shown)}.values())
+        chosen = sorted(chosen, key=shown.index)[:_VALUES]
+        if key == "language" and shown and query.type_text is None:
+            # The best hits may all be in one language, and another is just what one wants.
+            others = _count_all(ranking, key, []).most_common()
+            chosen = list(dict.fromkeys([*chosen, *(v for v, _ in others if v != PROSE)]))[
+                :_LANGUAGES
+            ]
+        counts = _count_all(ranking, key, chosen) if query.type_text is None else _count(best, key)
+        text = query.text.strip()
+        found[key] = [Choice(v, counts[fold(v)], f"{text} {_spelt(key, v)}") for v in chosen]
+    return {key: choices for key, choices in found.items() if choices}
+
+
+def _spelt(key: str, value: str) -> str:
+    is_clear = key == "package" and value.islower() and "." not in value
+    return (
+        f"+{value}"
+        if is_clear or (key == "module" and "." in value and value[0].isupper())
+        else f"{key}:{value}"
+    )
+
+
+def _count_all(ranking: Ranking, key: str, values: list[str]) -> Counter[str]:
+    index, counts = ranking.index, Counter[str]()
+    if key == "module":
+        scope = Scope(ranking.generation, index, is_listing=ranking.query.words is None)
+        for value in values:
+            counts[fold(value)] = index.count(
+                within(ranking.matching, scope.query(Filter(key, value, 0)))
+            )
+        return counts
+    prefix = {"package": scopes.PACKAGE, "kind": scopes.KIND, "language": scopes.LANGUAGE}[key]
+    for term, count in index.searcher.terms_with_prefix(SCOPE, prefix, ranking.matching):
+        value = term.removeprefix(prefix)
+        counts[_KIND_FACETS.get(value, value) if key == "kind" else value] += count
+    return counts
+
+
+def _count(hits: Sequence[Hit], key: str) -> Counter[str]:
+    counts: Counter[str] = Counter()
+    for hit in hits:
+        if key == "kind":
+            counts[_KIND_FACETS.get(hit.kind, hit.kind)] += 1
+        elif key == "language":
+            counts[hit.language] += 1
+        elif key == "package":
+            counts.update({fold(package) for package, _ in hit._exporters()})
+        else:
+            names = [fold(module) for _, module in hit._exporters()]
+            counts.update({n[: end.start()] for n in names for end in re.finditer(r"\.|::|$", n)})
+    return counts
+
+
+def active_filters(query: Query) -> list[Choice]:
+    """Return each filter, with the query that lacks it."""
+    choices = []
+    filters = (f for f in query.required + query.excluded if f.position != IMPLIED)
+    for wanted in sorted(filters, key=lambda f: f.position):
+        before, after = query.text[: wanted.position], query.text[wanted.position :]
+        written, *rest = after.split(maxsplit=1)
+        choices.append(Choice(written, 0, " ".join([*before.split(), *rest])))
+    return choices
+
+
+def cloud(ranking: Ranking, best: Sequence[Hit]) -> list[Choice]:
+    """Weigh a word by how high the hits that have it rank, and by how rare it is elsewhere.
+
+    Beside a type, words are looked for in names, so they come from names there.
+    """
+    query, index = ranking.query, ranking.index
+    context = index.contexts["description" if query.type_text is None else "partial"]
+    asked = {term for word in leaves(query.words) for term in context.analyzer.terms(word.text)}
+    weights: dict[str, float] = {}
+    spellings: dict[str, str] = {}
+    entries = [hit for hit in best if hit.kind != SECTION and not query.asks_for_instances]
+    for rank, hit in enumerate(entries):
+        words = re.findall(r"\b[a-z]{3,}\b", hit.summary.lower())
+        if query.type_text is not None:
+            words = [part for part in context.analyzer.terms(hit.name) if len(part) > 2]
+        terms = {term: word for word in words for term in context.analyzer.terms(word)}
+        for term in terms.keys() - asked:
+            spellings.setdefault(term, terms[term])
+            weights[term] = weights.get(term, 0) + 1 / log(rank + 3)
+    scored = sorted(
+        (weight * min(index.idf(context, term), 7), term) for term, weight in weights.items()
+    )
+    scored = scored[-_CLOUD_WORDS:]
+    choices = []
+    for score, term in scored:
+        size = 1 + round(
+            (_CLOUD_SIZES - 1)
+            * log(score / scored[0][0])
+            / (log(scored[-1][0] / scored[0][0]) or 1)
+        )
+        choices.append(Choice(spellings[term], size, with_word(query, spellings[term])))
+    return sorted(choices)

@@ -1,0 +1,1 @@
+"""Plumbing that every folder may use: errors, limits, YAML, XPath and entry points."""

@@ -1,0 +1,54 @@
+"""Names for packages, versions, pages and ages."""
+
+import re
+from collections.abc import Iterable
+
+from hayoo.common.patterns import lazy
+
+# These say what a folder holds, not whose it is.
+_GENERIC = {
+    *("", ".", "..", "/", "api", "apidocs", "build", "_build", "dist", "doc", "_doc", "docs"),
+    *("haddock", "html", "_html", "javadoc", "libref", "reference", "site", "src", "target"),
+}
+# The name of a page whose URL ends in a slash.
+FOLDER_PAGE = "."
+_NEEDS_NO_QUOTING = lazy(r"[\w.:/-]*", re.ASCII)
+_VERSIONED = lazy(r"(.+?)-(\d+(?:\.\d+)+|\d+$)(?:-[\w.-]+)?")
+
+
+def folder_label(parts: Iterable[str]) -> str:
+    """Return the last telling part of a path: `lens-5.0` for `/x/lens-5.0/doc/html`."""
+    telling = (part for part in reversed(list(parts)) if part.lower() not in _GENERIC)
+    return next(telling, "").removesuffix(".html")
+
+
+def split_version(label: str) -> tuple[str, str]:
+    """Split `base-4.19.1.0-cbb2` into its name and version. The version may be empty."""
+    match = _VERSIONED.fullmatch(label)
+    return (match[1], match[2]) if match else (label, "")
+
+
+def version_key(version: str) -> tuple[int, ...]:
+    return tuple(int(number[:18]) for number in re.findall(r"[0-9]+", version))
+
+
+def age(seconds: float) -> str:
+    for unit, length in (("day", 86400), ("hour", 3600), ("minute", 60)):
+        if (count := int(seconds // length)) > 0:
+            return f"{count} {unit}{'s' * (count > 1)} ago"
+    return "just now"
+
+
+def quoted(text: str, safe: str = "/:") -> str:
+    if _NEEDS_NO_QUOTING.fullmatch(text):
+        return text
+    # Most searches need it for nothing, and it is slow to import.
+    from urllib.parse import quote
+
+    return quote(text, safe)
+
+
+def page_address(path: str, is_fetched: bool) -> str:
+    """Return a page's path for a URL. A fetched one may be a folder's own, or have a query."""
+    name, mark, query = path.partition("?") if is_fetched else (path, "", "")
+    return quoted(name[:-1] if f"/{name}".endswith(f"/{FOLDER_PAGE}") else name) + mark + query

@@ -1,1 +1,0 @@
-"""Turns a page into entries, through a chain of tree transforms."""

@@ -1,0 +1,1 @@
+"""The records and interfaces that cross folders."""

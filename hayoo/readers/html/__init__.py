@@ -1,0 +1,1 @@
+"""Reads HTML pages, through the chains of tree transforms that are written in YAML."""

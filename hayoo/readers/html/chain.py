@@ -1,0 +1,213 @@
+"""A chain: how to recognise one generator's pages, and the steps that split them."""
+
+import re
+from collections.abc import Callable, Iterable, Sequence
+from typing import Annotated, Any, Literal
+
+import msgspec
+from lxml import etree
+from w3lib.encoding import html_to_unicode
+
+from hayoo.common import limits
+from hayoo.common.errors import PageError
+from hayoo.common.xpath import check_xpath, xpath
+from hayoo.common.yamlfile import Settings
+from hayoo.model.kinds import PROSE
+from hayoo.readers.entries import Extract, read_entry, read_instance
+from hayoo.readers.html import steps
+from hayoo.readers.html.haddock.rows import JoinSignature
+from hayoo.readers.html.haddock.split import SplitHaddock
+from hayoo.readers.html.haddock.tex import PlainMath
+from hayoo.readers.html.sections import Sections
+from hayoo.readers.html.split import Split
+from hayoo.readers.trees import Element, evaluate, plain_text, remove, select
+
+AnyStep = (
+    steps.Page
+    | steps.Drop
+    | steps.Unwrap
+    | steps.Rename
+    | steps.Lift
+    | steps.Flatten
+    | steps.Group
+    | Split
+    | Sections
+    | JoinSignature
+    | PlainMath
+    | SplitHaddock
+)
+Observer = Callable[[str, Element], None]
+
+# Recognisers see only the head and this much more, so that a page is parsed whole just once.
+_OPENING_BYTES = 8192
+_HEAD_BYTES = 256 * 1024
+_HAS_DEFINITION = "boolean(entry[@anchor or (@kind != 'module' and @kind != 'package')])"
+_CONTROLS = bytes({*range(32)} - {*b"\t\n\r"})
+
+
+class Cut(Settings, frozen=True):
+    """A stretch of bytes that need not be parsed, both ends included."""
+
+    start: str
+    end: str
+
+    def __post_init__(self) -> None:
+        if not self.start or not self.end:
+            raise ValueError("give both 'start' and 'end' some text.")
+
+    def apply(self, content: bytes) -> bytes:
+        start, end = self.start.encode(), self.end.encode()
+        kept, position = [], 0
+        while (found := content.find(start, position)) >= 0:
+            if (stop := content.find(end, found + len(start))) < 0:
+                break
+            kept.append(content[position:found])
+            position = stop + len(end)
+        return b"".join([*kept, content[position:]])
+
+
+class Chain(Settings, frozen=True):
+    name: str
+    language: str
+    recognise: str
+    steps: Annotated[list[AnyStep], msgspec.Meta(min_length=1)]
+    parser: Literal["lxml", "html5lib"] = "lxml"
+    # Without it, a page is read in the encoding that it declares.
+    always_utf8: bool = False
+    # Paths that are never read.
+    skip: list[str] = []
+    cut: list[Cut] = []
+    # Each definition on a page. If there are some and no entry comes out, a step is at fault.
+    definitions: str | None = None
+    # If given, its pages may hold guides too: all that lies outside these elements.
+    prose_outside: str | None = None
+    fields: dict[str, str] = {}
+
+    def __post_init__(self) -> None:
+        check_xpath(self.recognise, self.definitions, *self.fields.values())
+        check_xpath(self.prose_outside, nodes=True)
+
+    def extract(
+        self,
+        content: bytes,
+        observe: Observer | None = None,
+        path: str = "",
+        without: str | None = None,
+    ) -> Extract:
+        """`without` selects elements that another chain has dealt with."""
+        if not self.always_utf8:
+            content = _as_utf8(content)
+        # People leave the last tag out, but no generator does.
+        if self.language != PROSE and b"</html" not in content[-4096:].lower():
+            raise PageError("truncated page", "it does not end with </html>")
+        for cut in self.cut:
+            content = cut.apply(content)
+        tree = _parse(content, self.parser)
+        tree.set("path", path)
+        for element in reversed(select(tree, without)) if without else ():
+            remove(element)
+        has_definitions = bool(self.definitions and xpath(self.definitions)(tree))
+        whole_page = {name: evaluate(tree, x) for name, x in self.fields.items() if x[:1] == "/"}
+        if observe:
+            observe(f"parse. Chain: {self.name}", tree)
+        for step in self.steps:
+            had_content = len(tree) > 0
+            try:
+                tree = step.apply(tree)
+            except (etree.Error, ValueError, AttributeError, TypeError) as error:
+                raise self._failure(step, f"failed ({error})") from error
+            if observe:
+                observe(step.label, tree)
+            if had_content and not len(tree) and has_definitions:
+                raise self._failure(step, "left the tree empty")
+        if has_definitions and not xpath(_HAS_DEFINITION)(tree):
+            raise self._failure(self.steps[-1], "gave no entry for the page's definitions")
+        return self._read(tree, whole_page)
+
+    def _failure(self, step: AnyStep, what: str) -> PageError:
+        return PageError(f"step '{step.label}' of {self.name} went wrong", f"it {what}")
+
+    def _read(self, page: Element, whole_page: dict[str, str]) -> Extract:
+        entries, homes = [], []
+        language, module = page.get("language", self.language), page.get("module", "")
+        root = page.get("root")
+        for element in page.iterchildren("entry"):
+            homes.append((element.get("language", language).lower(), element.get("module", module)))
+            values = (
+                (name, whole_page[name] if name in whole_page else evaluate(element, path))
+                for name, path in self.fields.items()
+            )
+            entries.append(read_entry(element, {name: text for name, text in values if text}))
+        return Extract(
+            language=self.language,
+            package=page.get("package", ""),
+            version=page.get("version", ""),
+            root=None if root is None else root.split("/").count(".."),
+            module=module,
+            entries=entries,
+            homes=homes,
+            instances=[read_instance(element) for element in page.iterchildren("instance")],
+            reexports=[(plain_text(e), e.get("href", "")) for e in page.iterchildren("reexport")],
+        )
+
+
+def recognise(content: bytes, chains: Sequence[Chain]) -> Chain:
+    """Return the first chain that knows this page."""
+    head = content[:_HEAD_BYTES]
+    opening = _as_utf8(head[: max(head.find(b"</head>"), 0) + _OPENING_BYTES])
+    if not opening.strip():
+        raise PageError("empty page")
+    # Generators do write the odd NUL into a page, but not into its first lines.
+    if b"\0" in opening[:256]:
+        raise PageError("binary page", "it is not text")
+    tree = etree.fromstring(opening.translate(None, _CONTROLS), _html_parser())
+    # Any page is prose, so such chains come last.
+    for chain in sorted(chains, key=lambda chain: chain.language == PROSE):
+        if tree is not None and xpath(chain.recognise)(tree):
+            return chain
+    raise PageError("unrecognised page")
+
+
+def _as_utf8(content: bytes) -> bytes:
+    return html_to_unicode(None, content)[1].encode()
+
+
+def noise_test(chains: Iterable[Chain]) -> Callable[[str], bool]:
+    """Return a test for the paths that some chain skips. `*` stops at a slash, `**` does not."""
+    globs = "|".join(re.escape(glob) for chain in chains for glob in chain.skip)
+    expression = globs.replace(r"\*\*", ".*").replace(r"\*", "[^/]*").replace(r"\?", "[^/]")
+    pattern = re.compile(f"(?:^|/)(?:{expression or '(?!)'})$")
+    return lambda path: pattern.search(path) is not None
+
+
+def _html_parser() -> "etree.HTMLParser[Element]":
+    return etree.HTMLParser(
+        encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True, collect_ids=False
+    )
+
+
+def _parse(content: bytes, parser: str) -> Element:
+    # XML trees cannot hold control characters.
+    content = content.translate(None, _CONTROLS)
+    if not content.isascii():
+        content = content.replace("\ufffe".encode(), b"").replace("\uffff".encode(), b"")
+    tree: Element
+    if parser == "lxml":
+        try:
+            tree = etree.fromstring(content, reader := _html_parser())
+        except etree.XMLSyntaxError as error:
+            # No markup makes the HTML parser fail.
+            raise MemoryError from error
+        # libxml2 gives up without an exception, and the rest of the page would be lost in silence.
+        for problem in reader.error_log:
+            if problem.type_name == "ERR_NO_MEMORY":
+                raise MemoryError
+            if "depth" in problem.message:
+                raise PageError("page nested too deeply", f"the limit is {limits.PAGE_NESTING}")
+    else:
+        import html5lib
+
+        document: Any = html5lib.parse(content, "lxml", namespaceHTMLElements=False)
+        tree = document.getroot()
+        etree.strip_tags(tree, etree.Comment)
+    return tree

@@ -1,0 +1,153 @@
+"""The step that cuts a page into entries, by rules that say in XPath where each part is."""
+
+import re
+from copy import deepcopy
+from typing import Any
+
+from hayoo.common.xpath import check_xpath, xpath
+from hayoo.common.yamlfile import Settings, check_pattern
+from hayoo.readers.html.steps import Step, listed
+from hayoo.readers.trees import Element, add, append_text, as_text, remove, select, space_blocks
+
+_ATTRIBUTES = ("kind", "anchor", "module", "language")
+_TEXTS = ("name", "parent", "owner", "source", "deprecated", "since")
+_MARKUP = ("signature", "declaration", "doc")
+_PAGE_FACTS = ("package", "version", "root", "module")
+_LINK = "\N{OBJECT REPLACEMENT CHARACTER}"
+_PLAIN_WORD = re.compile(r"[\w+-]+")
+
+
+class Rule(Settings, frozen=True):
+    """One entry for each selected element. docs/extending.md describes the keys."""
+
+    select: str | list[str]
+    name: str
+    kind: str
+    let: dict[str, str] = {}
+    when: str = ""
+    minor: str = ""
+    anchor: str = ""
+    module: str = ""
+    language: str = ""
+    parent: str = ""
+    owner: str = ""
+    source: str = ""
+    deprecated: str = ""
+    since: str = ""
+    signature: str = ""
+    declaration: str = ""
+    doc: str | list[str] = ""
+
+    def expression(self, key: str) -> str:
+        written: str = getattr(self, key)
+        is_literal = key in ("kind", "language") and _PLAIN_WORD.fullmatch(written)
+        return f"'{written}'" if is_literal else written
+
+
+class Split(Step, tag="split", frozen=True):
+    rules: list[Rule]
+    let: dict[str, str] = {}
+    package: str = ""
+    version: str = ""
+    root: str = ""
+    module: str = ""
+    # Elements to leave out of each entry's docs, such as its members.
+    doc_without: str | list[str] = []
+    # Regular expressions and their replacements, for signatures and declarations.
+    respell: dict[str, str] = {}
+
+    def __post_init__(self) -> None:
+        known = _checked(self.let, ["path"])
+        check_xpath(*filter(None, (getattr(self, key) for key in _PAGE_FACTS)), variables=known)
+        check_xpath(*listed(self.doc_without), nodes=True)
+        check_pattern(*self.respell)
+        for rule in self.rules:
+            check_xpath(*listed(rule.select), nodes=True, variables=known)
+            parts = map(rule.expression, (*_ATTRIBUTES, *_TEXTS, "signature", "declaration"))
+            expressions = filter(None, (*parts, *listed(rule.doc), rule.when, rule.minor))
+            check_xpath(*expressions, variables=_checked(rule.let, known))
+
+    def apply(self, tree: Element) -> Element:
+        known = _bound(self.let, tree, {"path": tree.get("path", "")})
+        page = tree.makeelement("page", dict(tree.attrib) if tree.tag == "page" else {})
+        for key in _PAGE_FACTS:
+            if expression := getattr(self, key):
+                page.set(key, as_text(xpath(expression)(tree, **known)))
+        for rule in self.rules:
+            for path in listed(rule.select):
+                for element in xpath(path)(tree, **known):
+                    self._add_entry(page, rule, element, _bound(rule.let, element, known))
+        return page
+
+    def _add_entry(self, page: Element, rule: Rule, at: Element, known: dict[str, Any]) -> None:
+        def value(expression: str) -> Any:
+            return xpath(expression)(at, **known) if expression else ""
+
+        if (rule.when and not value(rule.when)) or not as_text(value(rule.name)):
+            return
+        entry = add(page, "entry")
+        for key in _ATTRIBUTES:
+            if text := as_text(value(rule.expression(key))):
+                entry.set(key, text)
+        if value(rule.minor):
+            entry.set("minor", "")
+        for key in _TEXTS:
+            if text := as_text(value(rule.expression(key))):
+                add(entry, key, text)
+        for key in _MARKUP:
+            if found := [each for path in listed(getattr(rule, key)) if (each := value(path))]:
+                part = _copied(add(entry, key), found)
+                for path in listed(self.doc_without) if key == "doc" else ():
+                    for unwanted in reversed(select(part, path)):
+                        remove(unwanted)
+                space_blocks(part)
+                if key != "doc":
+                    self._respell(part)
+
+    def _respell(self, part: Element) -> None:
+        """Rewrite the text around the links, each of which is one placeholder meanwhile."""
+        links = [link for link in part.iter("a") if link.get("href")]
+        names = [as_text([link]) for link in links]
+        for link in links:
+            text = "".join(link.itertext())
+            link[:] = []
+            link.text = " " * text[:1].isspace() + _LINK + " " * text[-1:].isspace()
+        text = as_text([part]).replace("\N{ZERO WIDTH SPACE}", "")
+        # A heading that was broken over lines keeps spaces and a last comma inside its brackets.
+        text = re.sub(r"(?<=[(\[]) |,? (?=[)\]])|, (?=>)| (?=,)", "", text)
+        for pattern, replacement in self.respell.items():
+            text = re.sub(pattern, replacement, text)
+        first, *rest = text.split(_LINK)
+        if len(rest) != len(links):
+            raise ValueError("'respell' added or removed a link")
+        part[:], part.text = [], first
+        for link, name, tail in zip(links, names, rest, strict=True):
+            link.text, link.tail = name, tail
+            part.append(link)
+
+
+def _checked(variables: dict[str, str], known: list[str]) -> list[str]:
+    for name, expression in variables.items():
+        check_xpath(expression, variables=known)
+        known = [*known, name]
+    return known
+
+
+def _bound(variables: dict[str, str], at: Element, known: dict[str, Any]) -> dict[str, Any]:
+    """Each variable holds text, or a truth value, and may use those before it."""
+    known = dict(known)
+    for name, expression in variables.items():
+        result = xpath(expression)(at, **known)
+        known[name] = result if isinstance(result, bool) else as_text(result)
+    return known
+
+
+def _copied(part: Element, results: list[Any]) -> Element:
+    for result in results:
+        for item in result if isinstance(result, list) else [result]:
+            if isinstance(item, Element):
+                part.append(copy := deepcopy(item))
+                copy.tail = None
+            else:
+                append_text(part, str(item))
+    return part

@@ -1,0 +1,1 @@
+"""Matches and ranks words, in the text index."""

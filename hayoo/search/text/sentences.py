@@ -1,0 +1,124 @@
+"""Scores plain words that stand side by side, from `modify ioref` to a whole sentence.
+
+Each word adds its rarity, times the weight of its best context. The weights are drawn together
+by an exponent, so that one word in a name does not outweigh the rest of a sentence.
+"""
+
+from collections.abc import Mapping, Sequence
+from math import exp
+from typing import Any, NamedTuple
+
+from tantivy import Occur, Query
+
+from hayoo.index.format import fields
+from hayoo.search.query.parser import Word
+from hayoo.search.text.index import Context, TextIndex, all_of, any_of
+
+# With more words than this, a query is prose: its words are whole, and none is a mere fragment.
+_MOST_FRAGMENTS = 2
+GREATEST_RARITY = 10
+_SHORTEST_ACRONYM = 3
+_COMMON_WORD_HITS = 2000
+
+
+def words_needed(count: int, may_skip: bool) -> int:
+    return count if count < 3 or not may_skip else (count + 1) // 2
+
+
+class _Term(NamedTuple):
+    text: str
+    # Its IDF in prose, or 0 for a stop word.
+    rarity: float
+    # Hardly any text has it, so it is probably not finished.
+    is_unfinished: bool
+
+
+class Sentence:
+    def __init__(self, index: TextIndex, ranking: Mapping[str, Any], words: Sequence[Word]) -> None:
+        self._index = index
+        self._rates: Mapping[str, float] = ranking["words"]
+        self._synonyms: list[list[str]] = ranking["synonyms"]
+        self._prose, self._parts = index.contexts["description"], index.contexts["partial"]
+        self._unheard_of = min(GREATEST_RARITY, index.idf(self._prose, " "))
+        self._terms = [self._term(word.text) for word in words]
+
+    def _term(self, text: str) -> _Term:
+        terms = self._prose.analyzer.terms(text)
+        if not terms and text.isalpha():
+            return _Term(text, 0, False)
+        rarities = [self._index.idf(self._prose, term) for term in terms]
+        rarity = min(max(rarities, default=GREATEST_RARITY), self._unheard_of)
+        return _Term(text, rarity, rarity == self._unheard_of)
+
+    def query(self, may_skip: bool) -> Query:
+        """Half of the words must occur. Having them in order, or all in the name, earns more."""
+        index, rates = self._index, self._rates
+        content = [t for t in self._terms if t.rarity] or [
+            t._replace(rarity=1) for t in self._terms
+        ]
+        total = sum(term.rarity for term in content)
+        needed = words_needed(len(content), may_skip)
+        scored = [self._scored(term) for term in content]
+        ways = [Query.boolean_query([(Occur.Should, query) for query in scored], needed)]
+
+        def add(query: Query, rate: str) -> None:
+            ways.append(Query.const_score_query(query, total * rates[rate]))
+
+        add(all_of([self._in_name(term) for term in self._terms]), "all_in_name")
+        prose = self._prose.analyzer.terms(" ".join(term.text for term in self._terms))
+        if len(prose) > 1:
+            add(index.whole(self._prose, prose, slop=1), "in_order")
+        acronym = "".join(term.text[0] for term in content).lower()
+        if may_skip and len(acronym) >= _SHORTEST_ACRONYM:
+            add(index.term(index.contexts["name"].field, acronym), "acronym")
+        return any_of(ways)
+
+    def _in_name(self, term: _Term) -> Query:
+        index, name = self._index, self._index.contexts["name"]
+        parts, whole = self._parts.analyzer.terms(term.text), name.analyzer.terms(term.text)
+        is_fragment = term.is_unfinished or len(self._terms) <= _MOST_FRAGMENTS
+        if is_fragment and name.substring_weight and whole and len(whole[0]) >= fields.GRAM:
+            return index.substring(name, whole[0])
+        if not parts:
+            return index.whole(name, whole) if whole else any_of([])
+        return (index.prefix if is_fragment else index.whole)(self._parts, parts)
+
+    def _weight(self, context: Context, term: _Term) -> float:
+        return float(term.rarity * context.weight ** self._rates["sentence_exponent"])
+
+    def _scored(self, term: _Term) -> Query:
+        index, rates = self._index, self._rates
+        queries = []
+        is_common = index.searcher.num_docs * exp(-term.rarity) > _COMMON_WORD_HITS
+
+        def add(query: Query, score: float) -> None:
+            queries.append(Query.const_score_query(query, score))
+
+        for context in index.contexts.values():
+            if not context.weight or context.is_for_prose:
+                continue
+            if not (terms := context.analyzer.terms(term.text)):
+                continue
+            weight = self._weight(context, term)
+            is_indexed = index.has_term(context.field, terms[0])
+            whole = index.whole(context, terms)
+            # BM25 all but ignores a word in long docs, and the best-known functions have those.
+            if is_indexed and context is self._prose:
+                add(whole, weight * rates["anywhere_in_prose"])
+            elif is_indexed and not context.is_bm25:
+                add(whole, weight)
+            # For a common word, that and the first sentence say enough, and take half the time.
+            if is_indexed and context.is_bm25 and (context is not self._prose or not is_common):
+                idf = sum(index.idf(context, each) for each in terms)
+                queries.append(Query.boost_query(whole, weight / idf))
+            if term.is_unfinished or (
+                context is self._parts and len(self._terms) <= _MOST_FRAGMENTS
+            ):
+                share = rates["prose_prefix"] if context.is_bm25 else rates["prefix"]
+                add(index.prefix(context, terms), weight * share)
+        others = [w for row in self._synonyms if term.text.lower() in row for w in row]
+        for context in (self._parts, self._prose) if others else ():
+            terms = [t for w in others if w != term.text.lower() for t in context.analyzer.terms(w)]
+            alike = Query.term_set_query(index.schema, context.field, terms)
+            add(alike, self._weight(context, term) * rates["synonym"])
+        return Query.disjunction_max_query(queries, rates["other_contexts"])

@@ -1,0 +1,1 @@
+"""Matches and ranks types, in the type indexes."""

@@ -1,0 +1,169 @@
+"""Finds the best matches for a type, trying rows in the order of the best score each could have."""
+
+from bisect import insort
+from collections.abc import Iterator, Mapping, Sequence
+from heapq import heappop, heappush
+from itertools import count
+from math import inf
+from typing import NamedTuple
+
+from hayoo.common import limits
+from hayoo.index.format.generation import Generation
+from hayoo.index.format.typeindex import Group
+from hayoo.index.format.typekeys import INSTANCE_GROUP
+from hayoo.search.text.index import HitFilter
+from hayoo.search.typed.sieve import Leniency, Sieve, members
+from hayoo.types.constraints import Solver
+from hayoo.types.matching import Goal, Match, Matcher
+
+
+class TypeHit(NamedTuple):
+    score: float
+    number: int
+    match: Match
+
+
+class _Bucket(NamedTuple):
+    """The rows of one group that fit one goal at one leniency, and at no stricter one."""
+
+    matcher: Matcher
+    group: Group
+    leniency: Leniency
+    stricter: int = 0
+
+
+class _Run(NamedTuple):
+    """The rows of a bucket that share one least cost, the most important first."""
+
+    matcher: Matcher
+    cost: float
+    unmentioned: float
+    rows: Iterator[int]
+
+
+class TypeSearch:
+    """Stops once no untried row could beat the last hit wanted, so it equals a full scan."""
+
+    def __init__(
+        self,
+        generation: Generation,
+        language: str,
+        costs: Mapping[str, float],
+        wanted: int,
+        allowed: HitFilter | None,
+        instances: bool,
+    ) -> None:
+        self._types = generation.types(language)
+        self._importance = generation.importance
+        self._costs = costs
+        self._wanted, self._allowed, self._instances = wanted, allowed, instances
+        few = allowed.few_hits if allowed else None
+        self._masks = None if few is None else self._types.rows_of(few)
+        self._sieve = Sieve(self._types)
+        self._heap: list[tuple[float, int, _Bucket | _Run, int]] = []
+        self._tickets = count()
+        self._best: dict[int, TypeHit] = {}
+        self.hits: list[TypeHit] = []
+        self.is_partial = False
+        self.tried = 0
+
+    def run(self, goals: Sequence[Goal]) -> None:
+        # What holds without any context is the same for every query.
+        solvers = {"[]": self._types.plain_solver(self._costs)}
+        for goal in goals:
+            context = repr(goal.scheme.context)
+            if context not in solvers:
+                solvers[context] = Solver(goal.scheme.context, self._types, self._costs)
+            matcher = Matcher(goal, solvers[context], self._costs)
+            least = len(goal.scheme.arguments)
+            most = (
+                INSTANCE_GROUP
+                if goal.is_open or self._instances
+                else least + goal.most_extra_arguments
+            )
+            for group in (group for group in self._types.groups if least <= group.arity <= most):
+                is_allowed = self._masks is None or group.arity in self._masks
+                if is_allowed and self._instances == (group.arity == INSTANCE_GROUP):
+                    # A loose reading fits few rows, so one pass of the sieve will do.
+                    first = Leniency.SAME if goal.may_specialise else Leniency.GENERAL
+                    self._queue_bucket(_Bucket(matcher, group, first))
+        while self._heap and not self._is_beaten(self._heap[0][0]):
+            _, _, work, row = heappop(self._heap)
+            if isinstance(work, _Bucket):
+                self._open(work)
+            elif self.tried >= limits.TYPE_CANDIDATES + 2 * self._wanted:
+                self.is_partial = True
+                return
+            else:
+                self._try(work, row)
+                self._queue_run(work)
+
+    def _score(self, cost: float, importance: float) -> float:
+        # Rounding makes sums agree whatever their order.
+        return round(cost + self._costs["unimportance"] * (1 - importance), 6)
+
+    def _is_beaten(self, score: float) -> bool:
+        return len(self.hits) == self._wanted and score > self.hits[-1].score
+
+    def _least_cost(self, bucket: _Bucket) -> float | None:
+        cost = bucket.matcher.least_cost(0 if self._instances else bucket.group.arity)
+        general, specific = self._costs["general"], self._costs["specific"]
+        general *= bucket.matcher.goal.may_specialise
+        steps = (0, min(general, specific), specific, 2 * specific)
+        return None if cost is None else cost + steps[bucket.leniency]
+
+    def _queue(self, work: _Bucket | _Run, cost: float, row: int | None) -> None:
+        if row is not None:
+            bound = self._score(cost, self._types.row_importance[row])
+            heappush(self._heap, (bound, next(self._tickets), work, row))
+
+    def _queue_bucket(self, bucket: _Bucket) -> None:
+        cost = self._least_cost(bucket)
+        if cost is not None and cost <= self._costs["most"]:
+            self._queue(bucket, cost, bucket.group.first_row)
+
+    def _queue_run(self, run: _Run) -> None:
+        self._queue(run, run.cost, next(run.rows, None))
+
+    def _open(self, bucket: _Bucket) -> None:
+        matcher, group, leniency, stricter = bucket
+        among = (1 << group.size) - 1 if self._masks is None else self._masks[group.arity]
+        least = self._least_cost(bucket) or 0
+        for head, price in matcher.goal.prices:
+            if leniency >= Leniency.ONE_SPECIFIC or price == inf:
+                among &= self._sieve.mentioning(group, head)
+        if not among:
+            return
+        rows = self._sieve.rows(matcher.goal, group, leniency, among)
+        loosest = Leniency.SPECIFIC if matcher.may_specialise(group.arity) else Leniency.GENERAL
+        if leniency < loosest:
+            self._queue_bucket(_Bucket(matcher, group, Leniency(leniency + 1), rows | stricter))
+        for paid, bits in self._sieve.by_price(matcher.goal, group, rows & ~stricter):
+            self._queue_run(_Run(matcher, least + paid, paid, members(bits, group.first_row)))
+
+    def _try(self, run: _Run, row: int) -> None:
+        self.tried += 1
+        scheme, is_expanded, hits = self._types.row(row)
+        if self._instances:
+            scheme = scheme._replace(context=[])
+        budget = inf
+        if len(self.hits) == self._wanted:
+            budget = self.hits[-1].score - self._score(0, self._importance[hits[0]])
+        match = run.matcher.match(scheme, is_expanded, run.unmentioned, budget)
+        if match is None:
+            return
+        for number in hits:
+            hit = TypeHit(self._score(match.cost, self._importance[number]), number, match)
+            if self._is_beaten(hit.score):
+                return
+            earlier = self._best.get(number)
+            if earlier and earlier.score <= hit.score:
+                continue
+            if earlier:
+                self.hits.remove(earlier)
+            elif self._allowed and number not in self._allowed:
+                continue
+            self._best[number] = hit
+            insort(self.hits, hit, key=lambda other: other[:2])
+            if len(self.hits) > self._wanted:
+                del self._best[self.hits.pop().number]

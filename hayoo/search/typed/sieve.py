@@ -1,0 +1,168 @@
+"""Narrows the rows that a type can match, by operations on bitsets. It never loses a match.
+
+Postings know nothing below the third level of a type, and little of a variable's identity, so
+the sieve lets through rows that the matcher then rejects.
+"""
+
+import re
+from collections.abc import Iterator
+from enum import IntEnum
+from functools import cache
+from typing import Any, NamedTuple
+
+from hayoo.index.format import typekeys
+from hayoo.index.format.typeindex import Group, TypeIndex, name_number
+from hayoo.index.format.typekeys import BRANCHES, DEEPEST_PARENT, FIRST_NAME, RESULT_SLOT, ROOT
+from hayoo.types.matching import Goal
+from hayoo.types.terms import WILDCARD, Term, heads, is_variable
+
+# With more arguments than this, each need only fit somewhere.
+_MOST_ASSIGNED = 4
+_MOST_VARIABLES = 6
+_BITS_OF_BYTE = [[bit for bit in range(8) if byte >> bit & 1] for byte in range(256)]
+_NONZERO = re.compile(rb"[^\0]")
+
+
+class Leniency(IntEnum):
+    SAME = 0
+    # The row's variables may stand for the query's types.
+    GENERAL = 1
+    # One of the query's variables may stand for a type of the row's too, or any number may.
+    ONE_SPECIFIC = 2
+    SPECIFIC = 3
+
+
+class _Freedom(NamedTuple):
+    is_general: bool
+    # The query's variables that may be bound.
+    variables: frozenset[int]
+
+
+class Sieve:
+    def __init__(self, types: TypeIndex) -> None:
+        self._types = types
+        self._slots: dict[tuple[int, int, _Freedom, bool], tuple[Term, int]] = {}
+
+    def rows(self, goal: Goal, group: Group, leniency: Leniency, among: int) -> int:
+        if leniency <= Leniency.GENERAL:
+            return self._rows(goal, group, _Freedom(bool(leniency), frozenset()), among)
+        slots = (*goal.scheme.arguments, goal.scheme.result)
+        variables = frozenset(h for slot in slots for h in heads(slot) if is_variable(h))
+        if leniency == Leniency.SPECIFIC or len(variables) > _MOST_VARIABLES:
+            return self._rows(goal, group, _Freedom(True, variables), among)
+        rows = 0
+        for variable in variables:
+            rows |= self._rows(goal, group, _Freedom(True, frozenset([variable])), among)
+        return rows
+
+    def _rows(self, goal: Goal, group: Group, freedom: _Freedom, among: int) -> int:
+        in_result = typekeys.shallow_heads(goal.scheme.result)
+
+        def fitting(term: Term, slot: int) -> int:
+            slot_key = typekeys.slot_key(group.arity, slot)
+            is_subject = term in goal.subjects
+            key = id(term), slot_key, freedom, is_subject
+            if key not in self._slots:
+                rows = self._fit(term, slot_key, ROOT, freedom, is_subject)
+                here = typekeys.shallow_heads(term)
+                self._slots[key] = term, self._without_clashes(rows, slot_key, here, here, freedom)
+            rows = self._slots[key][1]
+            if slot == RESULT_SLOT:
+                return rows
+            here = typekeys.shallow_heads(term)
+            return self._without_clashes(rows, slot_key, here, in_result, freedom)
+
+        fitting_once = cache(lambda number, slot: fitting(arguments[number], slot))
+        rows = among & fitting(goal.scheme.result, RESULT_SLOT)
+        arguments = goal.scheme.arguments
+        if not rows or not arguments:
+            return rows
+        slots = range(1, group.arity + 1)
+        if len(arguments) > _MOST_ASSIGNED:
+            for argument in arguments:
+                somewhere = 0
+                for slot in slots if rows else ():
+                    somewhere |= fitting(argument, slot)
+                rows &= somewhere
+            return rows
+        # For each subset of the query's arguments, the rows whose slots so far can hold it.
+        holding = {0: rows}
+        for slot in slots:
+            for subset, bits in list(holding.items()):
+                if len(arguments) - subset.bit_count() > group.arity - slot + 1:
+                    continue
+                for number in range(len(arguments)):
+                    if not subset >> number & 1 and (fits := bits & fitting_once(number, slot)):
+                        larger = subset | 1 << number
+                        holding[larger] = holding.get(larger, 0) | fits
+        return holding.get((1 << len(arguments)) - 1, 0)
+
+    def mentioning(self, group: Group, head: Any) -> int:
+        anywhere = typekeys.slot_key(group.arity, typekeys.ANY_SLOT)
+        return self._posting(anywhere, 0, FIRST_NAME + name_number(head))
+
+    def by_price(self, goal: Goal, group: Group, rows: int) -> list[tuple[float, int]]:
+        """Part the rows by what they pay for the query's types that they never mention."""
+        parts = [(0.0, rows)] if rows else []
+        for head, price in goal.prices if rows else ():
+            having = self.mentioning(group, head)
+            lacking = [(paid + price, bits ^ bits & having) for paid, bits in parts]
+            parts = [(paid, bits & having) for paid, bits in parts] + lacking
+            parts = [part for part in parts if part[1]]
+        return parts
+
+    def _without_clashes(
+        self, rows: int, slot: int, here: list[Any], there: list[Any], freedom: _Freedom
+    ) -> int:
+        """Drop the rows with one variable in two places where the query has different heads."""
+        for position, head in enumerate(here if rows else ()):
+            for other, other_head in enumerate(there[:position] if there is here else there):
+                if _must_differ(head, other_head, freedom.variables):
+                    symbol = typekeys.shared_symbol(position, other, there is not here)
+                    if clashing := self._posting(slot, 0, symbol):
+                        rows ^= rows & clashing
+        return rows
+
+    def _fit(self, term: Term, slot: int, path: int, freedom: _Freedom, is_subject: bool) -> int:
+        """Return the rows that could match `term` here. All bits of -1 are set."""
+        head, count = term[0], min(len(term) - 1, BRANCHES)
+        is_free = head == WILDCARD or head in freedom.variables
+        if is_free and not count:
+            return -1
+        # The rows whose last 0, 1, ... arguments could match.
+        last = [-1]
+        for from_last in range(count):
+            below = -1
+            if path <= DEEPEST_PARENT:
+                child = typekeys.child_path(path, from_last)
+                below = self._fit(term[-1 - from_last], slot, child, freedom, False)
+            last.append(last[-1] & below)
+        rows = last[count]
+        if rows and not is_free:
+            symbol = count if is_variable(head) else FIRST_NAME + name_number(head)
+            rows &= self._posting(slot, path, symbol)
+        if freedom.is_general:
+            for applied in range(
+                int(is_subject and (count > 0 or not is_variable(head))), count + 1
+            ):
+                if last[applied]:
+                    rows |= last[applied] & self._posting(slot, path, applied)
+        return rows
+
+    def _posting(self, slot: int, path: int, symbol: int) -> int:
+        return self._types.posting(typekeys.posting_key(slot, path, symbol))
+
+
+def _must_differ(one: Any, other: Any, free: frozenset[int]) -> bool:
+    if one == other or WILDCARD in (one, other) or one in free or other in free:
+        return False
+    return is_variable(one) or is_variable(other) or name_number(one) != name_number(other)
+
+
+def members(bits: int, first: int) -> Iterator[int]:
+    """Yield the positions of the set bits. Going by bytes is far quicker than by shifts."""
+    data = bits.to_bytes((bits.bit_length() + 7) // 8, "little")
+    for found in _NONZERO.finditer(data):
+        start = found.start()
+        for bit in _BITS_OF_BYTE[data[start]]:
+            yield first + 8 * start + bit

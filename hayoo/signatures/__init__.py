@@ -1,1 +1,0 @@
-"""Type trees, their parsers and their matching. Knows nothing of pages or indexes."""

@@ -1,0 +1,120 @@
+"""Prices a class constraint against a query's context and the known instances."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from functools import lru_cache
+from itertools import count, repeat
+from typing import Any, NamedTuple, Protocol
+
+from hayoo.types.terms import WILDCARD, Term, is_variable
+from hayoo.types.unify import Bindings, resolve, same_constructor
+
+_DEEPEST_INSTANCE = 4
+# Tried for one constraint. Some libraries compute with instances, without end.
+_MOST_INSTANCES = 60
+_MOST_GIVEN = 200
+_REMEMBERED = 50_000
+
+
+class Knowledge(Protocol):
+    def instances(self, constraint: Term) -> Sequence[tuple[Sequence[Term], Term]]:
+        """Return the context and head of each instance that might fit."""
+
+    def superclasses(self, class_head: Any) -> Sequence[Term]:
+        """Return the class applied to its own variables, then its superclasses."""
+
+    def rules_out(self, constraint: Term) -> bool:
+        """Say whether an instance for this would have been listed on some indexed page."""
+
+    def is_equality(self, class_head: Any) -> bool: ...
+
+
+class Verdict(NamedTuple):
+    cost: float
+    # Bits for the query's constraints that were called on.
+    used: int = 0
+    is_unverified: bool = False
+
+
+class Solver:
+    def __init__(
+        self, context: Sequence[Term], known: Knowledge, costs: Mapping[str, float]
+    ) -> None:
+        self.known, self._costs = known, costs
+        self.judge = lru_cache(maxsize=_REMEMBERED)(self._judge_afresh)
+        self._given = [(term, Verdict(0, 1 << number)) for number, term in enumerate(context)]
+        for term, verdict in self._given:  # Grows as it goes.
+            head, *superclasses = known.superclasses(term[0]) or [[WILDCARD]]
+            values: Bindings = {}
+            if len(self._given) < _MOST_GIVEN and _fits(head, term, values):
+                weaker = verdict._replace(cost=costs["weaker_constraint"])
+                self._given += [(_substitute(s, values), weaker) for s in superclasses]
+
+    def _judge_afresh(self, constraint: Term) -> Verdict | None:
+        """Return None for a constraint that cannot hold. It must be hashable."""
+        return self._judge(constraint, 0, count(1))
+
+    def _judge(self, constraint: Term, depth: int, steps: Iterator[int]) -> Verdict | None:
+        for given, verdict in self._given:
+            if _equal(given, constraint):
+                return verdict
+        if is_variable(constraint[0]) or len(constraint) == 1 or is_variable(constraint[-1][0]):
+            return Verdict(self._costs["constraint"])
+        unverified = Verdict(self._costs["unverified"], is_unverified=True)
+        has_fitted = False
+        for context, head in self.known.instances(constraint):
+            if next(steps) > _MOST_INSTANCES or depth > _DEEPEST_INSTANCE:
+                return unverified
+            values: Bindings = {}
+            if _fits(head, constraint, values):
+                is_for_any_type = is_variable(head[-1][0])
+                has_fitted |= not is_for_any_type
+                total = self._judge_all(
+                    [_substitute(term, values) for term in context], depth + 1, steps
+                )
+                # An instance for any type is no evidence unless what it needs is known to hold.
+                if total and not (total.is_unverified and is_for_any_type):
+                    return total
+        return None if has_fitted or self.known.rules_out(constraint) else unverified
+
+    def _judge_all(
+        self, constraints: Sequence[Term], depth: int, steps: Iterator[int]
+    ) -> Verdict | None:
+        total = Verdict(self._costs["instance"])
+        for constraint in constraints:
+            if (verdict := self._judge(constraint, depth, steps)) is None:
+                return None
+            is_unverified = total.is_unverified or verdict.is_unverified
+            total = Verdict(total.cost + verdict.cost, total.used | verdict.used, is_unverified)
+        return total
+
+
+def _equal(one: Term, other: Term) -> bool:
+    if is_variable(one[0]) or is_variable(other[0]):
+        same_head = one[0] == other[0]
+    else:
+        same_head = same_constructor(one[0], other[0])
+    return same_head and len(one) == len(other) and all(map(_equal, one[1:], other[1:]))
+
+
+def _fits(pattern: Term, target: Term, values: Bindings) -> bool:
+    """Match an instance's head. A variable in the target could still become anything."""
+    surplus = len(target) - len(pattern)
+    if pattern[0] < 0 <= surplus:
+        value = values.setdefault(pattern[0], target[: surplus + 1])
+        if not _could_agree(value, target[: surplus + 1]):
+            return False
+    elif is_variable(target[0]):
+        return True
+    elif surplus or not same_constructor(pattern[0], target[0]):
+        return False
+    return len(pattern) == 1 or all(map(_fits, pattern[:0:-1], target[:0:-1], repeat(values)))
+
+
+def _could_agree(one: Term, other: Term) -> bool:
+    return is_variable(one[0]) or is_variable(other[0]) or same_constructor(one[0], other[0])
+
+
+def _substitute(term: Term, values: Bindings) -> Term:
+    """Replace each variable once: the values may use the same numbers for other variables."""
+    head = resolve(values[term[0]], {}) if term[0] in values else (term[0],)
+    return (*head, *[_substitute(argument, values) for argument in term[1:]])

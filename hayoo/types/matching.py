@@ -1,0 +1,226 @@
+"""Whether a signature answers a query, and at what cost."""
+
+from collections.abc import Mapping, Sequence
+from functools import cache
+from math import inf
+from typing import Any, NamedTuple
+
+from hayoo.types.constraints import Solver
+from hayoo.types.terms import WILDCARD, Scheme, Term, is_variable
+from hayoo.types.unify import FIRST_QUERY_VARIABLE, TANGLED, Bindings, resolve, unify, walk
+
+# Arguments are tried in their written order first, so these cut off only far-fetched orders.
+_MOST_ORDERS = 6
+_MOST_STEPS = 400
+_ROUNDING = 1e-5
+_Costs = list[tuple[str, float]]
+
+
+class Goal(NamedTuple):
+    """One reading of a query."""
+
+    scheme: Scheme
+    # What this reading costs, by the name of each cost.
+    costs: tuple[tuple[str, float], ...] = ()
+    note: str = ""
+    # For `-> T` and `T ->`: any number of other arguments will do.
+    is_open: bool = False
+    # Parts that no single variable may stand for, such as that `T`.
+    subjects: Sequence[Term] = ()
+    # How far this reading may be stretched further. Loose readings do not add up.
+    most_extra_arguments: int = 2
+    may_specialise: bool = True
+    # What it costs if a signature never mentions one of the query's types, by the type's head.
+    prices: Sequence[tuple[Any, float]] = ()
+
+    @property
+    def cost(self) -> float:
+        return sum(cost for _, cost in self.costs)
+
+
+class Match(NamedTuple):
+    cost: float
+    costs: list[tuple[str, float]]
+    goal: Goal
+    bindings: Bindings
+
+
+class Matcher:
+    def __init__(self, goal: Goal, solver: Solver, costs: Mapping[str, float]) -> None:
+        """`solver` must be for the goal's context."""
+        self.goal, self._solver, self._costs = goal, solver, costs
+        self._admits = cache(self._could_admit)
+        self._steps = 0
+
+    def least_cost(self, arity: int) -> float | None:
+        """Return a bound on the cost of signatures with this many arguments, if any can match."""
+        extra = arity - len(self.goal.scheme.arguments)
+        if extra < 0 or (extra > self.goal.most_extra_arguments and not self.goal.is_open):
+            return None
+        return self.goal.cost + extra * self._costs[self._extra_name]
+
+    @property
+    def _extra_name(self) -> str:
+        return "open_argument" if self.goal.is_open else "extra_argument"
+
+    def may_specialise(self, arity: int) -> bool:
+        has_extra = arity > len(self.goal.scheme.arguments)
+        return self.goal.may_specialise and (self.goal.is_open or not has_extra)
+
+    def match(
+        self, scheme: Scheme, is_expanded: bool, unmentioned: float, budget: float = inf
+    ) -> Match | None:
+        """`unmentioned` is the sum of the goal's prices for the types that `scheme` lacks.
+
+        A match that would cost more than `budget` is of no use, and may be passed over.
+        """
+        if scheme.context and self._is_refuted(scheme):
+            return None
+        wanted = self.goal.scheme
+        bindings: Bindings = {}
+        # A signature that both drops a type of the query's and adds its own is unrelated to it.
+        is_rigid = unmentioned > 0 or not self.may_specialise(len(scheme.arguments))
+        if not unify(scheme.result, wanted.result, bindings) or (is_rigid and TANGLED in bindings):
+            return None
+        self._steps = 0
+        orders: list[tuple[list[int], Bindings]] = []
+        self._assign(scheme.arguments, [], bindings, is_rigid, orders)
+        if not orders or unmentioned == inf:
+            return None
+        fixed = (
+            [*self.goal.costs, ("unmentioned", unmentioned)] if unmentioned else [*self.goal.costs]
+        )
+        if is_expanded and not any(name == "synonym" for name, _ in fixed):
+            fixed.append(("synonym", self._costs["synonym"]))
+        if extra := len(scheme.arguments) - len(wanted.arguments):
+            fixed.append((self._extra_name, extra * self._costs[self._extra_name]))
+        floor = sum([cost for _, cost in fixed])
+        best = None
+        for slots, found in orders:
+            reordering = self._costs["reordered"] if slots != sorted(slots) else 0
+            if best and best.cost <= floor + reordering:
+                continue
+            room = min(budget, self._costs["most"] + unmentioned) - floor - reordering
+            if (costs := self._price(scheme, found, room + _ROUNDING)) is not None:
+                costs += [("reordered", reordering)] if slots != sorted(slots) else []
+                total = floor + sum([cost for _, cost in costs])
+                if total - unmentioned <= self._costs["most"] and (
+                    best is None or total < best.cost
+                ):
+                    best = Match(total, fixed + costs, self.goal, found)
+        return best
+
+    def _is_refuted(self, scheme: Scheme) -> bool:
+        """Most generic signatures fail on a class of a whole slot, which needs no unifying."""
+        wanted = self.goal.scheme
+        fills_every_slot = len(scheme.arguments) == len(wanted.arguments)
+        for constraint in scheme.context:
+            if len(constraint) != 2 or len(constraint[1]) != 1 or constraint[0] < 0:
+                continue
+            class_head, (variable,) = constraint
+            if variable >= 0:
+                continue
+            if scheme.result[0] == variable and not self._admits(
+                class_head, len(scheme.result), True
+            ):
+                return True
+            for argument in scheme.arguments if fills_every_slot else ():
+                if argument[0] == variable and not self._admits(class_head, len(argument), False):
+                    return True
+        return False
+
+    def _could_admit(self, class_head: int, length: int, is_result: bool) -> bool:
+        """Say whether the class could hold for the head of some slot of the query."""
+        wanted = self.goal.scheme
+        return any(
+            is_variable(term[0])
+            or (
+                len(term) >= length
+                and self._solver.judge((class_head, resolve(term[: len(term) - length + 1], {})))
+            )
+            for term in ([wanted.result] if is_result else wanted.arguments)
+        )
+
+    def _assign(
+        self,
+        arguments: Sequence[Term],
+        slots: list[int],
+        bindings: Bindings,
+        is_rigid: bool,
+        orders: list[tuple[list[int], Bindings]],
+    ) -> None:
+        """Add to `orders` each way to give the query's arguments a slot of their own."""
+        wanted = self.goal.scheme.arguments
+        if len(slots) == len(wanted):
+            orders.append((slots, bindings))
+            return
+        tried = []
+        for slot, argument in enumerate(arguments):
+            if slot in slots or argument in tried:
+                continue
+            tried.append(argument)
+            self._steps += 1
+            if self._steps > _MOST_STEPS or len(orders) == _MOST_ORDERS:
+                return
+            extended = bindings.copy()
+            if unify(argument, wanted[len(slots)], extended) and not (
+                is_rigid and TANGLED in extended
+            ):
+                self._assign(arguments, [*slots, slot], extended, is_rigid, orders)
+
+    def _price(self, scheme: Scheme, bindings: Bindings, room: float) -> _Costs | None:
+        constraints = []
+        for constraint in scheme.context:
+            if len(constraint) == 3 and self._solver.known.is_equality(constraint[0]):
+                bindings[TANGLED] = ()
+                if not unify(constraint[1], constraint[2], bindings):
+                    return None
+            else:
+                constraints.append(constraint)
+        # Constraints are by far the slowest part, so they are judged last.
+        of_variables = self._price_variables(scheme, bindings)
+        if of_variables is None or (room := room - sum([cost for _, cost in of_variables])) < 0:
+            return None
+        costs = []
+        used = 0
+        for constraint in constraints:
+            verdict = self._solver.judge(resolve(constraint, bindings))
+            if verdict is None or (room := room - verdict.cost) < 0:
+                return None
+            used |= verdict.used
+            costs.append(("unverified" if verdict.is_unverified else "constraint", verdict.cost))
+        if unused := len(self.goal.scheme.context) - used.bit_count():
+            costs.append(("unused_constraint", unused * self._costs["unused_constraint"]))
+        return costs + of_variables
+
+    def _price_variables(self, scheme: Scheme, bindings: Bindings) -> _Costs | None:
+        rates, costs, renamed = self._costs, [], set()
+        for variable, value in bindings.items():
+            if variable <= FIRST_QUERY_VARIABLE:
+                if variable != TANGLED:
+                    costs.append(("specific", rates["specific"]))
+                continue
+            if value[0] in bindings:
+                value = walk(value, bindings)
+            if len(value) == 1 and is_variable(value[0]):
+                if value[0] in renamed and value[0] != WILDCARD:
+                    costs.append(("merged", rates["merged"]))
+                renamed.add(value[0])
+                continue
+            if value in self.goal.subjects:
+                return None
+            costs.append(("general", rates["general"] + rates["compound"] * (len(value) > 1)))
+            if _stands_alone(variable, scheme):
+                costs.append(("unrelated", rates["unrelated"]))
+        return costs
+
+
+def _stands_alone(variable: int, scheme: Scheme) -> bool:
+    """Such a variable fits everything and tells nothing, as in `unsafeCoerce` and `Left`."""
+    alone = [variable]
+    if alone != scheme.result and alone not in scheme.arguments and alone not in scheme.result:
+        return False
+    if any(alone in constraint for constraint in scheme.context):
+        return False
+    text = repr(scheme)
+    return text.count(f"[{variable}]") + text.count(f"[{variable},") == 1

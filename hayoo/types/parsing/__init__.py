@@ -1,0 +1,1 @@
+"""The parts that each language builds its grammar from."""

@@ -1,0 +1,54 @@
+import pytest
+from extracts import extractor, named, rows, text
+from support import ROOT
+
+SITES = ROOT / "tests" / "sites" / "mkdocstrings"
+extract = extractor("mkdocstrings")
+
+
+@pytest.fixture(params=["default", "material-separate", "read-the-docs", "0.19-material"])
+def site(request):
+    return SITES / request.param
+
+
+def test_a_page_without_an_api_gives_no_entries(site):
+    page = extract(site / "index.html")
+    assert (page.package, page.root, page.entries) == ("larder-tools", 0, [])
+
+
+def test_entries(site):
+    page, is_old = extract(site / "api/index.html"), site.name == "0.19-material"
+    assert (page.package, page.root) == ("larder-tools", 1)
+    keys = ["str | int"] if is_old else ["int", "str"]
+    insert = "async insert(jar: T, lid: Lid, position: int | None = None) -> None"
+    assert rows(page) == [
+        ("attribute", "larder", "Lid", "CORK", "CORK = 1"),
+        ("class", "larder", "", "Lid", "class Lid"),
+        ("class", "larder", "", "Shelf", "class Shelf(capacity: int = 10)"),
+        ("constant", "larder", "", "CAPACITY", "CAPACITY: int = 10"),
+        ("function", "larder.units", "", "ounces", "ounces(grams: Grams) -> float"),
+        ("function", "larder.units", "", "parse_grams", "parse_grams(text: str) -> float | None"),
+        ("method", "larder", "Shelf", "empty", "static empty() -> Shelf"),
+        *(("method", "larder", "Shelf", "fetch", f"fetch(key: {key}) -> T") for key in keys),
+        ("method", "larder", "Shelf", "insert", insert),
+        ("module", "larder", "", "larder", ""),
+        ("module", "larder.units", "", "larder.units", ""),
+        ("property", "larder", "Shelf", "size", "size: int"),
+        ("variable", "larder.units", "", "Grams", "Grams: TypeAlias = float"),
+    ]
+
+
+def test_anchors_and_docs(site):
+    page = extract(site / "api/index.html")
+    for name, expected in {
+        "larder.units": ("larder.units", "Weights."),
+        "Shelf": ("larder.Shelf", "Bases: Generic[T] Holds jars."),
+        "fetch": ("larder.Shelf.fetch", "Take a jar down."),
+    }.items():
+        assert {(entry.anchor, text(entry)) for entry in named(page, name)} == {expected}
+    assert named(page, "ounces")[0].deprecated == "Use grams."
+
+
+def test_a_separate_signature_keeps_its_links():
+    [empty] = named(extract(SITES / "material-separate/api/index.html"), "empty")
+    assert empty.links == ((18, 5, "#larder.Shelf"),)
