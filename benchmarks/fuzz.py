@@ -21,12 +21,15 @@ import atheris
 with atheris.instrument_imports(include=["hayoo"]):
     import hayoo
     from hayoo.answers.complete import complete
-    from hayoo.answers.index import Snapshot, snapshot_of
+    from hayoo.answers.index import snapshot_of
+    from hayoo.answers.snapshot import Snapshot
     from hayoo.index.map.facts import as_template
-    from hayoo.search import readings, typesearch  # noqa: F401
-    from hayoo.types import headings, ocaml  # noqa: F401
-    from hayoo.types.notations import TYPED_LANGUAGES, notation
-    from hayoo.types.parsing.cursor import Heading, TypeSyntaxError
+    from hayoo.languages import grammars
+    from hayoo.model.grammar import Heading, TypeSyntaxError
+    from hayoo.search.typed import ranking  # noqa: F401
+
+    # This imports each grammar, so that it is instrumented too.
+    grammars()
 
 _ROOT = Path(__file__).resolve().parent.parent
 _SLOW_SECONDS = 1.0
@@ -75,7 +78,7 @@ def _signature(_: Snapshot, text: str) -> None:
     """The lines are a heading's text, name, kind, module, parent and owner."""
     written, name, kind, module, parent, owner, *_rest = text.split("\n") + [""] * 5
     heading = Heading(written, name or "f", kind, module, parent, owner)
-    for parsers in map(notation, TYPED_LANGUAGES):
+    for parsers in grammars().values():
         for parse in (parsers.heading, parsers.alias):
             with suppress(TypeSyntaxError):
                 for signature in parse(heading):
@@ -92,7 +95,7 @@ def _seeds(target: str, snapshot: Snapshot) -> Iterator[str]:
     yield from (frame.format(run) for frame in frames for run in _RUNS)
     for number, entry in enumerate(snapshot.export()):
         text = entry["signature"] or entry["declaration"] or ""
-        owner = snapshot.generation.record(number % len(snapshot.generation)).owner
+        owner = snapshot.generation.definition(number % len(snapshot.generation)).owner
         if target == "signature":
             yield "\n".join([text, *(entry.get(field) or "" for field in _FIELDS), owner])
         elif number % 4 == 0:

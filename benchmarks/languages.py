@@ -11,7 +11,7 @@ from servers import read_queries
 import hayoo
 from hayoo.answers.hits import Hit
 from hayoo.answers.index import Index, snapshot_of
-from hayoo.model.kinds import dotted
+from hayoo.common.naming import dotted
 
 HERE = Path(__file__).parent
 

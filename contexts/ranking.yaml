@@ -17,59 +17,12 @@ ranking:
   # What is left of the importance of an entry that only repeats another.
   minor_share: 0.7
 
-  # The first pattern that fits a module counts.
-  preferred_modules:
-    Prelude: 1
-    Data.List: 0.8
-    Data.Maybe: 0.8
-    Control.Monad: 0.8
-    Data.Map: 0.8
-    Data.Text: 0.8
-    Data.{Char,Either,Foldable,Function,Functor,Traversable,Tuple,Bifunctor,Ord,IORef}: 0.6
-    Data.{Set,ByteString,Vector,Time,Aeson,Text.IO,Text.Encoding}: 0.6
-    Control.{Applicative,Exception,Concurrent,Concurrent.STM,Concurrent.Async,Monad.ST}: 0.6
-    Control.Monad.{State,Reader,Writer,Except,IO.Class}: 0.6
-    System.{IO,Environment,Exit,Directory,FilePath,Process}: 0.6
-    Text.{Read,Printf}: 0.5
-    Data.Map.Strict: 0.5
-    GHC.{Generics,TypeLits,Stack,Records}: 0.1
-    "{builtins,java.lang,Stdlib}": 1
-    "{os,os.path,sys,re,json,collections,itertools,functools,pathlib,math,datetime,subprocess}": 0.7
-    java.{util,io,nio.file,time,util.stream}: 0.7
-    std::{vec,string,option,result,iter,collections,io,fs,path}: 0.7
-    std: 0.8
-    "{List,String,Array,Option,Hashtbl}": 0.8
-    Stdlib.{List,String,Array,Option,Hashtbl}: 0.8
-
-  preferred_packages:
-    base: 1
-    "{python,std,java.base,ocaml,stdlib}": 1
-    "{containers,text,bytestring,mtl,transformers,directory,filepath,time,stm,process}": 0.8
-    "{vector,aeson,unordered-containers,async,random,array,deepseq,hashable,lens}": 0.6
-
-  # Unless they are preferred.
+  # Each language adds its own to these, from hayoo/languages/NAME/ranking.yaml. It also gives its
+  # `preferred_modules`, `preferred_packages` and `aliases`, and its entry under `languages`.
   internal_modules:
     - "*.{Internal,Internals,Private,Compat}"
     - "*.{Internal,Internals,Private,Compat}.*"
-    - "GHC.*"
-    - "{_*,*._*,*__*,Camlinternal*,com.sun.*,jdk.internal.*}"
-    - "*::{arch,intrinsics,simd,detail,internal}"
-    - "*::{arch,intrinsics,simd,detail,internal}::*"
-
-  # What a qualifier means by convention. Others go by a module's parts and initials.
-  aliases:
-    V: Data.Vector
-    Seq: Data.Sequence
-    HM: Data.HashMap.Strict
-    HS: Data.HashSet
-    S: Data.Set
-    LBS: Data.ByteString.Lazy
-    LB: Data.ByteString.Lazy
-    LT: Data.Text.Lazy
-    BS8: Data.ByteString.Char8
-    B8: Data.ByteString.Char8
-    C8: Data.ByteString.Char8
-    VU: Data.Vector.Unboxed
+    - "{_*,*._*,*__*}"
 
   # In a sentence, each word of a row also finds the others.
   synonyms:
@@ -93,45 +46,6 @@ ranking:
     - [folder, directory]
     - [pair, tuple]
     - [dictionary, map]
-
-  # `share` says which language comes first where names are alike. `alike` lists the types that stand
-  # in for each other, as aliases in the language's own notation, and `synonym` is what that costs.
-  languages:
-    haskell:
-      alike: ["type String = [Char]", "type FilePath = [Char]"]
-    python:
-      synonym: 2
-      alike: ["Sequence[T] = list[T]", "Iterable[T] = list[T]", "Iterator[T] = list[T]", "Collection[T] = list[T]",
-              "Mapping[K, V] = dict[K, V]", "MutableMapping[K, V] = dict[K, V]", "PathLike = str"]
-    rust:
-      share: 0.9
-      synonym: 2
-      alike: ["String = str", "Vec<T> = [T]", "PathBuf = Path", "OsString = OsStr", "Pattern = str",
-              "IntoIterator<T> = Iterator<T>"]
-    java:
-      share: 0.88
-      synonym: 1.5
-      alike: ["CharSequence = String", "Integer = int", "Long = long", "Double = double", "Boolean = boolean",
-              "Character = char", "Collection<T> = List<T>", "Iterable<T> = List<T>", "ArrayList<T> = List<T>",
-              "HashMap<K, V> = Map<K, V>", "HashSet<T> = Set<T>", "Function<T, R> = T -> R",
-              "BiFunction<T, U, R> = (T, U) -> R", "Predicate<T> = T -> boolean", "Consumer<T> = T -> void",
-              "Supplier<T> = () -> T", "UnaryOperator<T> = T -> T", "BinaryOperator<T> = (T, T) -> T"]
-    typescript:
-      share: 0.95
-      synonym: 2
-      alike: ["Iterable<T> = T[]", "ArrayLike<T> = T[]", "PromiseLike<T> = Promise<T>"]
-
-  # A query in a notation that fits nothing indexed is translated with these.
-  equivalent_types:
-    - {haskell: String, python: str, rust: str, java: String, ocaml: string, typescript: string}
-    - {haskell: Int, python: int, rust: usize, java: int, ocaml: int, typescript: number}
-    - {haskell: Double, python: float, rust: f64, java: double, ocaml: float, typescript: number}
-    - {haskell: Bool, python: bool, rust: bool, java: boolean, ocaml: bool, typescript: boolean}
-    - {haskell: Char, python: str, rust: char, java: char, ocaml: char, typescript: string}
-    - {haskell: "[]", python: list, rust: Vec, java: List, ocaml: list, typescript: "[]"}
-    - {haskell: Maybe, python: Optional, rust: Option, java: Optional, ocaml: option, typescript: Optional}
-    - {haskell: Map, python: dict, rust: HashMap, java: Map, typescript: Map}
-    - {haskell: Set, python: set, rust: HashSet, java: Set, typescript: Set}
 
   words:
     # The most important entry scores this many times the least important.

@@ -7,10 +7,9 @@ from typing import NamedTuple
 
 from hayoo.answers.facets import active_filters
 from hayoo.answers.hits import Results
-from hayoo.answers.index import Snapshot
+from hayoo.answers.snapshot import Snapshot
 from hayoo.common.errors import QueryError
-from hayoo.search.query.parser import Query
-from hayoo.search.text.words import leaves
+from hayoo.search.query.tree import Reading, leaves
 
 _MOST_TRIED = 16
 
@@ -20,30 +19,30 @@ class Offer(NamedTuple):
     reason: str
 
 
-def nearest(snapshot: Snapshot, query: Query, results: Results) -> Offer | None:
-    for offer in islice(_loosenings(query, results), _MOST_TRIED):
+def nearest(snapshot: Snapshot, reading: Reading, results: Results) -> Offer | None:
+    for offer in islice(_loosenings(reading, results), _MOST_TRIED):
         if _finds_something(snapshot, offer.query):
             return offer._replace(query=offer.query.strip())
     return None
 
 
-def _loosenings(query: Query, results: Results) -> Iterator[Offer]:
-    text = query.text
+def _loosenings(reading: Reading, results: Results) -> Iterator[Offer]:
+    text = reading.text
     if results.suggestion:
         yield Offer(results.suggestion, "")
-    filters = active_filters(query)
+    filters = active_filters(reading)
     for written, _, without in filters:
         yield Offer(without, f"There are hits, but {written} rules them all out.")
     if len(filters) > 1:
         kept = [word for word in text.split() if word not in {f.label for f in filters}]
         yield Offer(" ".join(kept), "There are hits, but the filters rule them all out.")
-    words = list(leaves(query.words))
-    if query.type_text is not None and words:
-        yield Offer(text[query.type_position :], "No function of that type has such a name.")
+    words = list(leaves(reading.words))
+    if reading.type_text is not None and words:
+        yield Offer(text[reading.type_position :], "No function of that type has such a name.")
         yield Offer(" ".join(word.text for word in words), "That name has another type.")
-    if query.type_text is not None:
-        for name in re.finditer(r"[A-Z][\w.']*", query.type_text):
-            start, end = (query.type_position + offset for offset in name.span())
+    if reading.type_text is not None:
+        for name in re.finditer(r"[A-Z][\w.']*", reading.type_text):
+            start, end = (reading.type_position + offset for offset in name.span())
             yield Offer(
                 f"{text[:start]}_{text[end:]}", f"Nothing fits with {name[0]} in that place."
             )

@@ -5,14 +5,15 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import NamedTuple
 
-from hayoo.answers.index import Snapshot
+from hayoo.answers.snapshot import Snapshot
 from hayoo.common.errors import QueryError
 from hayoo.index.format import doctext, scopes
 from hayoo.index.format.analysis import fold
+from hayoo.languages import grammar_of
 from hayoo.model.kinds import CONTAINERS, SECTION
-from hayoo.search.query.parser import Filter, Query, tidy
+from hayoo.search.query.syntax import tidy
+from hayoo.search.query.tree import Filter, ParsedQuery, leaves
 from hayoo.search.scope import NAME_FILTER, Scope
-from hayoo.search.text.words import leaves
 
 _OPEN_FILTER = re.compile(
     r"(?:^|\s)([+-]?(package|module|kind|language):|[+-](?=[^\W_]))(\S*)$", re.I
@@ -54,10 +55,10 @@ def _candidates(snapshot: Snapshot, text: str) -> tuple[str, Iterator[str]]:
         key = (found[2] or ("module" if typed[0].isupper() or "." in typed else "package")).lower()
         return typed, _filter_values(snapshot, text[: found.start(1)], key, typed)
     query = snapshot.parse(text)
-    if query.type_text is not None:
+    if query.plain.type_text is not None:
         last = re.search(r"(?<![\w'])[A-Z][\w']*$", text)
         return (last[0], _type_names(snapshot, last[0])) if last else ("", iter(()))
-    words = list(leaves(query.words))
+    words = list(leaves(query.plain.words))
     if not words or not text.endswith(words[-1].text):
         return "", iter(())
     word = words[-1]
@@ -66,26 +67,28 @@ def _candidates(snapshot: Snapshot, text: str) -> tuple[str, Iterator[str]]:
     return word.text, _words(snapshot, query, word.text, "")
 
 
-def _words(snapshot: Snapshot, query: Query, typed: str, qualifier: str) -> Iterator[str]:
+def _words(snapshot: Snapshot, query: ParsedQuery, typed: str, qualifier: str) -> Iterator[str]:
     """Yield the names of the best hits, then the words in their docs."""
     start = fold(typed)
     docs = []
     for _ in range(_ROUNDS):
         hits = snapshot.rank(query, _HITS_PER_ROUND).hits
-        records = [snapshot.generation.record(hit.number) for hit in hits]
-        for record in (record for record in records if record.kind != SECTION):
-            if qualifier and fold(record.name).startswith(fold(qualifier) + start):
-                yield record.name
-            elif fold(record.name).startswith(start) and not (
-                qualifier and record.kind in CONTAINERS
+        definitions = [snapshot.generation.definition(hit.number) for hit in hits]
+        for definition in (definition for definition in definitions if definition.kind != SECTION):
+            if qualifier and fold(definition.name).startswith(fold(qualifier) + start):
+                yield definition.name
+            elif fold(definition.name).startswith(start) and not (
+                qualifier and definition.kind in CONTAINERS
             ):
-                yield qualifier + record.name
-        docs += [record.doc for record in records]
+                yield qualifier + definition.name
+        docs += [definition.doc for definition in definitions]
         if len(hits) < _HITS_PER_ROUND:
             break
         # A hundred functions are called `map`. They must not crowd out `mapM`.
-        seen = [Filter(NAME_FILTER, name, 0) for name in {record.name for record in records}]
-        query = query._replace(excluded=query.excluded + seen)
+        seen = [
+            Filter(NAME_FILTER, name, 0) for name in {definition.name for definition in definitions}
+        ]
+        query = query.excluding(seen)
     if typed.isalpha() and not qualifier:
         for doc in docs:
             yield from re.findall(rf"\b{re.escape(start)}[^\W\d_]*\b", fold(doctext.plain(doc)))
@@ -97,10 +100,10 @@ def _type_names(snapshot: Snapshot, typed: str) -> Iterator[str]:
         pair
         for language in generation.settings["typed_languages"]
         for pair in generation.types(language).spellings(typed, is_prefix=True)
-        if pair[0].startswith(typed)
+        if pair[0].startswith(typed) and grammar_of(language).written_name(pair[0]) == pair[0]
     ]
     # Names are numbered from the most important down.
-    return (name for name, _ in sorted(found, key=lambda pair: pair[1]) if "·" not in name)
+    return (name for name, _ in sorted(found, key=lambda pair: pair[1]))
 
 
 def _filter_values(snapshot: Snapshot, rest: str, key: str, typed: str) -> Iterator[str]:

@@ -11,11 +11,10 @@ from hayoo.index.format import scopes
 from hayoo.index.format.analysis import fold
 from hayoo.index.format.fields import SCOPE
 from hayoo.model.kinds import PROSE, SECTION
-from hayoo.search.query.parser import IMPLIED, Filter, Query, with_word
+from hayoo.search.query.tree import IMPLIED, Filter, Reading, leaves
 from hayoo.search.ranking import Ranking
 from hayoo.search.scope import KIND_GROUPS, Scope
 from hayoo.search.text.index import within
-from hayoo.search.text.words import leaves
 
 _VALUES = 6
 _LANGUAGES = 10
@@ -36,8 +35,8 @@ def facets(ranking: Ranking, best: Sequence[Hit]) -> dict[str, list[Choice]]:
 
     A type search has no list of all its hits, so its counts are those among `best`.
     """
-    query = ranking.query
-    taken = {ranking.scope.key(wanted) for wanted in query.required}
+    reading = ranking.reading
+    taken = {ranking.scope.key(wanted) for wanted in reading.required}
     settings = ranking.generation.settings
     is_mixed = len(settings["languages"]) + len(settings["sections"]) > 1
     values = {
@@ -53,14 +52,16 @@ def facets(ranking: Ranking, best: Sequence[Hit]) -> dict[str, list[Choice]]:
         # Filters ignore case, so `Larder` and `larder` are one choice.
         chosen = list({fold(value): value for value in reversed(shown)}.values())
         chosen = sorted(chosen, key=shown.index)[:_VALUES]
-        if key == "language" and shown and query.type_text is None:
+        if key == "language" and shown and reading.type_text is None:
             # The best hits may all be in one language, and another is just what one wants.
             others = _count_all(ranking, key, []).most_common()
             chosen = list(dict.fromkeys([*chosen, *(v for v, _ in others if v != PROSE)]))[
                 :_LANGUAGES
             ]
-        counts = _count_all(ranking, key, chosen) if query.type_text is None else _count(best, key)
-        text = query.text.strip()
+        counts = (
+            _count_all(ranking, key, chosen) if reading.type_text is None else _count(best, key)
+        )
+        text = reading.text.strip()
         found[key] = [Choice(v, counts[fold(v)], f"{text} {_spelt(key, v)}") for v in chosen]
     return {key: choices for key, choices in found.items() if choices}
 
@@ -77,7 +78,7 @@ def _spelt(key: str, value: str) -> str:
 def _count_all(ranking: Ranking, key: str, values: list[str]) -> Counter[str]:
     index, counts = ranking.index, Counter[str]()
     if key == "module":
-        scope = Scope(ranking.generation, index, is_listing=ranking.query.words is None)
+        scope = Scope(ranking.generation, index, is_listing=ranking.reading.words is None)
         for value in values:
             counts[fold(value)] = index.count(
                 within(ranking.matching, scope.query(Filter(key, value, 0)))
@@ -105,12 +106,12 @@ def _count(hits: Sequence[Hit], key: str) -> Counter[str]:
     return counts
 
 
-def active_filters(query: Query) -> list[Choice]:
+def active_filters(reading: Reading) -> list[Choice]:
     """Return each filter, with the query that lacks it."""
     choices = []
-    filters = (f for f in query.required + query.excluded if f.position != IMPLIED)
+    filters = (f for f in reading.required + reading.excluded if f.position != IMPLIED)
     for wanted in sorted(filters, key=lambda f: f.position):
-        before, after = query.text[: wanted.position], query.text[wanted.position :]
+        before, after = reading.text[: wanted.position], reading.text[wanted.position :]
         written, *rest = after.split(maxsplit=1)
         choices.append(Choice(written, 0, " ".join([*before.split(), *rest])))
     return choices
@@ -121,15 +122,15 @@ def cloud(ranking: Ranking, best: Sequence[Hit]) -> list[Choice]:
 
     Beside a type, words are looked for in names, so they come from names there.
     """
-    query, index = ranking.query, ranking.index
-    context = index.contexts["description" if query.type_text is None else "partial"]
-    asked = {term for word in leaves(query.words) for term in context.analyzer.terms(word.text)}
+    reading, index = ranking.reading, ranking.index
+    context = index.contexts["description" if reading.type_text is None else "partial"]
+    asked = {term for word in leaves(reading.words) for term in context.analyzer.terms(word.text)}
     weights: dict[str, float] = {}
     spellings: dict[str, str] = {}
-    entries = [hit for hit in best if hit.kind != SECTION and not query.asks_for_instances]
+    entries = [hit for hit in best if hit.kind != SECTION and not reading.asks_for_instances]
     for rank, hit in enumerate(entries):
         words = re.findall(r"\b[a-z]{3,}\b", hit.summary.lower())
-        if query.type_text is not None:
+        if reading.type_text is not None:
             words = [part for part in context.analyzer.terms(hit.name) if len(part) > 2]
         terms = {term: word for word in words for term in context.analyzer.terms(word)}
         for term in terms.keys() - asked:
@@ -146,5 +147,5 @@ def cloud(ranking: Ranking, best: Sequence[Hit]) -> list[Choice]:
             * log(score / scored[0][0])
             / (log(scored[-1][0] / scored[0][0]) or 1)
         )
-        choices.append(Choice(spellings[term], size, with_word(query, spellings[term])))
+        choices.append(Choice(spellings[term], size, reading.with_word(spellings[term])))
     return sorted(choices)

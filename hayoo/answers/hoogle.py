@@ -4,15 +4,19 @@ import re
 from contextlib import suppress
 from typing import Any
 
-from hayoo.answers.hits import KEYWORDS, Hit
-from hayoo.answers.index import Snapshot
+from hayoo.answers.hits import Hit
+from hayoo.answers.snapshot import Snapshot
 from hayoo.common import limits
 from hayoo.common.errors import QueryError
 from hayoo.common.patterns import lazy
 from hayoo.index.format import doctext
-from hayoo.model.kinds import CONTAINERS, HASKELL
+from hayoo.model.kinds import CONTAINERS
 
-_NOT_HASKELL = lazy(r"\blang(?:uage)?:|\w#\w", re.IGNORECASE)
+_NAMES_LANGUAGE = lazy(r"\blang(?:uage)?:|\w#\w", re.IGNORECASE)
+# Hoogle writes these in bold.
+_KEYWORDS = lazy(
+    r"(?:(?:type|data) family|type|data|newtype|class|pattern|instance|module|package) (?!::)"
+)
 _HREF = lazy(r'<a href="[^"]*"')
 _BLOCK_END = lazy(r"</(?:p|li|dt|dd|h\d|tr)>|<br>")
 
@@ -29,13 +33,13 @@ def search(
         found = list(snapshot.answer(text, offset, count, docs_root)[0])
     except QueryError:
         return []
-    # Those clients are editing Haskell, unless the query says otherwise or finds none.
-    is_all_haskell = not offset and all(hit.language == HASKELL for hit in found)
-    languages = snapshot.generation.settings["languages"]
-    if is_all_haskell or HASKELL not in languages or _NOT_HASKELL.search(text):
+    # Those clients are editing Hoogle's own language, unless the query says otherwise.
+    assumed = next((each.name for each in snapshot.generation.languages if each.is_assumed), None)
+    is_all_assumed = not offset and all(hit.language == assumed for hit in found)
+    if is_all_assumed or not assumed or _NAMES_LANGUAGE.search(text):
         return found
     with suppress(QueryError):
-        own, ranking = snapshot.answer(f"language:{HASKELL} {text}", offset, count, docs_root)
+        own, ranking = snapshot.answer(f"language:{assumed} {text}", offset, count, docs_root)
         if ranking.hits and not own.notices:
             return list(own)
     return found
@@ -72,17 +76,12 @@ def _escaped(text: str) -> str:
 
 def _item(hit: Hit) -> str:
     # Most hits are plain functions.
-    if (
-        hit.signature
-        and hit.language == HASKELL
-        and hit.kind != "pattern"
-        and hit.name.isidentifier()
-    ):
-        return f"<span class=name><s0>{hit.name}</s0></span> :: {_escaped(hit.signature)}"
+    if hit.name.isidentifier() and hit.declaration == f"{hit.name} :: {hit.signature}":
+        return f"<span class=name><s0>{hit.name}</s0></span> :: {_escaped(hit.signature or '')}"
     text, name, start = hit.declaration, hit.name, hit._name_start()
     if start < 0:
         return _escaped(text)
-    keyword = found[0].rstrip() if (found := KEYWORDS.match(text, 0, start + 1)) else ""
+    keyword = found[0].rstrip() if (found := _KEYWORDS.match(text, 0, start + 1)) else ""
     keyword = keyword if len(keyword) < start else ""
     if hit.kind == "module":
         name = name.rpartition(".")[2]

@@ -9,8 +9,8 @@ from lxml import etree
 from hayoo.cli.searching import printable
 from hayoo.common.errors import HayooError, PageError
 from hayoo.index.config import read_config, resolve_config
-from hayoo.readers.pages import extract_page
-from hayoo.readers.trees import Element
+from hayoo.model.reader import Element, RawPage
+from hayoo.readers.pages import Readers
 from hayoo.sources.pages import Page, read_page
 
 
@@ -19,7 +19,9 @@ def inspect(options: Namespace) -> None:
     path = Path(options.page)
     try:
         content = read_page(path.parent, Page(path.name, path.stat().st_size, ""))
-        extract = extract_page(content, str(path.resolve()), config.chains, True, _show_tree)
+        extract = Readers(config.chains).extract(
+            RawPage(str(path.resolve()), content, True, _show_tree)
+        )
     except PageError as error:
         raise HayooError(f"{path}: {error}.") from error
     print(f"\n== {len(extract.entries)} entries, {len(extract.instances)} instances")

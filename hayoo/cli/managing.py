@@ -22,6 +22,7 @@ from hayoo.index.map.gathering import held
 from hayoo.index.map.inventory import workspace
 from hayoo.index.state import State, Summary, read_state
 from hayoo.readers.html.chain import noise_test
+from hayoo.readers.pages import Readers
 from hayoo.sources.crawl.urls import origin
 from hayoo.sources.listing import list_source
 from hayoo.sources.pages import Surroundings
@@ -83,10 +84,12 @@ def sitemap(options: Namespace) -> None:
     with_prose = source.prose or bool(known and known.with_prose)
     with TemporaryDirectory(prefix="hayoo-") as scratch:
         home = workspace(Path(options.index), source) if is_crawled else Path(scratch)
-        is_noise = noise_test(resolve_config(state.config).chains)
-        listing = list_source(
-            source, Surroundings(home, is_noise, lambda _: None, not is_crawled, with_prose)
-        )
+        chains = resolve_config(state.config).chains
+        around = Surroundings(
+            home, noise_test(chains), lambda _: None, not is_crawled, with_prose, False, None,
+            *Readers(chains).suffixes(),
+        )  # fmt: skip
+        listing = list_source(source, around)
     if not source.base_url and not all(folder.url for folder in listing.folders):
         raise HayooError("A sitemap lists published pages. Say where they are with --base-url.")
     urls = page_urls(listing, source.base_url)

@@ -1,4 +1,4 @@
-"""Names for packages, versions, pages and ages."""
+"""Names for packages, versions, pages, paths, locales and ages."""
 
 import re
 from collections.abc import Iterable
@@ -12,6 +12,8 @@ _GENERIC = {
 }
 # The name of a page whose URL ends in a slash.
 FOLDER_PAGE = "."
+# `de-DE`, or one of the bare codes that are unlikely to mean anything else.
+LOCALE_FOLDER = lazy(r"[a-z]{2}[-_][A-Z]{2}|ar|de|en|es|fa|fr|ja|ko|nl|pt|ru|tr|ur|zh")
 _NEEDS_NO_QUOTING = lazy(r"[\w.:/-]*", re.ASCII)
 _VERSIONED = lazy(r"(.+?)-(\d+(?:\.\d+)+|\d+$)(?:-[\w.-]+)?")
 
@@ -52,3 +54,14 @@ def page_address(path: str, is_fetched: bool) -> str:
     """Return a page's path for a URL. A fetched one may be a folder's own, or have a query."""
     name, mark, query = path.partition("?") if is_fetched else (path, "", "")
     return quoted(name[:-1] if f"/{name}".endswith(f"/{FOLDER_PAGE}") else name) + mark + query
+
+
+def dotted(path: str) -> str:
+    """Spell `Vec::push` and `String#format` as `os.path` is spelt."""
+    return path.replace("::", ".").replace("#", ".")
+
+
+def language_code(tag: str) -> str:
+    """Return `pt` for `pt-BR`, and nothing for what is no tag of a human language."""
+    found = re.match(r"\s*([a-z]{2,3})(?![a-z])", tag.lower())
+    return {"nb": "no", "nn": "no"}.get(found[1], found[1]) if found else ""

@@ -7,7 +7,7 @@ import zstandard
 from hayoo.index.format.store import PARTS
 
 
-def clear_litter(index: Path) -> None:
+def remove_leftovers(index: Path) -> None:
     for pattern in ("manifest.*.tmp", "state.*.tmp", "generations/*/*.tmp", f"{PARTS}/*.tmp"):
         for path in list(index.glob(pattern)):
             path.unlink()

@@ -11,11 +11,13 @@ from hayoo.common.resources import data_folder
 from hayoo.common.xpath import check_xpath
 from hayoo.common.yamlfile import Settings, check_pattern, convert, read_yaml
 from hayoo.index.format.analysis import Analyzer, StepSetting
+from hayoo.index.format.settings import default_ranking
 from hayoo.index.map.policies import Policies, Share
+from hayoo.languages import grammars
 from hayoo.model.kinds import PROSE, SECTION
 from hayoo.readers.html.chain import Chain
 from hayoo.sources.rules import Source, canonical
-from hayoo.types.notations import TYPED_LANGUAGES, parse_assumed
+from hayoo.types.synonyms import parse_alike
 
 Weight = Annotated[float, msgspec.Meta(ge=0, le=1e12)]
 # The query language gives these prefixes another meaning.
@@ -67,7 +69,7 @@ class LanguageRanking(Settings, frozen=True):
     synonym: Weight | None = None
 
 
-class Ranking(Settings, frozen=True):
+class RankingSettings(Settings, frozen=True):
     importance: dict[str, Annotated[float, msgspec.Meta(ge=-1000, le=1000)]] = {}
     minor_share: Share = 1
     preferred_modules: dict[str, Share] = {}
@@ -81,12 +83,12 @@ class Ranking(Settings, frozen=True):
     types: dict[str, Annotated[float, msgspec.Meta(ge=0, le=1000)]] = {}
 
     def __post_init__(self) -> None:
-        for language, settings in self.languages.items():
-            if settings.alike and language not in TYPED_LANGUAGES:
-                fix = suggest(language, TYPED_LANGUAGES)
-                raise ValueError(f"no signatures are parsed in '{language}'. {fix}")
+        known = grammars()
+        for name, settings in self.languages.items():
+            if settings.alike and name not in known:
+                raise ValueError(f"no signatures are parsed in '{name}'. {suggest(name, known)}")
             for alias in settings.alike:
-                parse_assumed(language, alias)
+                parse_alike(known[name], alias)
 
 
 class PackageFacts(Settings, frozen=True):
@@ -98,7 +100,7 @@ class _ConfigFile(Settings, frozen=True):
 
     contexts: list[dict[str, Any]] = []
     transforms: list[str | dict[str, Any]] = []
-    ranking: Ranking = msgspec.field(default_factory=Ranking)
+    ranking: RankingSettings = msgspec.field(default_factory=RankingSettings)
     packages: dict[str, PackageFacts] = {}
     policies: Policies = msgspec.field(default_factory=Policies)
     sources: list[str | Source] = []
@@ -107,7 +109,7 @@ class _ConfigFile(Settings, frozen=True):
 class Config(msgspec.Struct, frozen=True):
     contexts: list[Context]
     chains: list[Chain]
-    ranking: Ranking
+    ranking: RankingSettings
     packages: dict[str, PackageFacts]
     policies: Policies
     sources: list[Source]
@@ -140,7 +142,7 @@ def resolve_config(custom: dict[str, Any], origin: object = "the index's configu
     chains = [read_yaml(path) for path in sorted(data_folder("transforms").glob("*.yaml"))]
     contexts = _merge_named(contexts, custom.get("contexts", []), "contexts", origin)
     chains = _merge_named(chains, custom.get("transforms", []), "transforms", origin)
-    ranking = read_yaml(folder / "ranking.yaml")["ranking"]
+    ranking = default_ranking()
     for table in ("importance", "words", "types"):
         for key in custom.get("ranking", {}).get(table, {}).keys() - ranking[table].keys():
             fix = suggest(key, ranking[table])
@@ -148,7 +150,7 @@ def resolve_config(custom: dict[str, Any], origin: object = "the index's configu
     return Config(
         contexts=[convert(c, Context, f"{origin}: context '{c['name']}'") for c in contexts],
         chains=[convert(c, Chain, f"{origin}: transform '{c['name']}'") for c in chains],
-        ranking=convert(_merge(ranking, custom.get("ranking", {})), Ranking, origin),
+        ranking=convert(_merge(ranking, custom.get("ranking", {})), RankingSettings, origin),
         packages=convert(custom.get("packages", {}), dict[str, PackageFacts], origin),
         policies=policies,
         sources=convert(custom.get("sources", []), list[Source], origin),

@@ -12,7 +12,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from hayoo.common.errors import HayooError, IndexUnavailableError
-from hayoo.index.cleanup import clear_litter
+from hayoo.index.cleanup import remove_leftovers
 from hayoo.index.format import store
 from hayoo.index.format.integrity import list_files
 from hayoo.index.format.store import FILES, FORMAT, GENERATIONS, LOCK, MANIFEST
@@ -65,7 +65,7 @@ def _make_room(index: Path) -> None:
         keep_generations(index, [current])
     elif not (index / MANIFEST).exists() and (index / GENERATIONS).is_dir():
         keep_generations(index, [])
-    clear_litter(index)
+    remove_leftovers(index)
 
 
 def _published(index: Path) -> Path | None:

@@ -1,27 +1,14 @@
-"""The vocabulary that every chain ends in, and the records that are read from it.
-
-    <page package="base" version="4.15.1.0" module="Data.Maybe" root="../">
-      <entry kind="function" anchor="v:maybe">
-        <name/> <signature/> <declaration/> <doc/> <parent/> <owner/>
-        <source/> <deprecated/> <fixity/> <since/> <keywords/>
-      </entry>
-      <instance anchor="t:Maybe" module="GHC.Base"/>
-      <reexport href="Data-List.html">Data.List</reexport>
-    </page>
-
-`signature`, `declaration` and `instance` hold text and `<a href>` links, and `doc` holds HTML.
-Instead, `links` may give the start, length and target of each link, one to a line.
-An entry may name its own `module` and `language`, and may be marked `minor`.
-"""
+"""Reads the entries from a virtual document. `model/reader.py` describes its elements."""
 
 import re
 from functools import lru_cache
 
-import msgspec
 import nh3
 from lxml import etree
 
-from hayoo.readers.trees import Element, Link, linked_text, plain_text
+from hayoo.model.entry import Entry, ExtractedPage, Instance, Link
+from hayoo.model.reader import Element
+from hayoo.readers.trees import linked_text, plain_text
 
 _SPANS = {"colspan", "rowspan"}
 _CLEANER = nh3.Cleaner(
@@ -34,69 +21,30 @@ _CLEANER = nh3.Cleaner(
     url_schemes={"http", "https", "mailto", "file"},
     link_rel=None,
 )
-_TITLE = re.compile(r'(<a href="[^"<>]*") title="[^"<>]*">')
-_HARMLESS = re.compile(
-    r"(?:[^<>&]++|&(?:amp|lt|gt);|</?(?:p|code|em|strong)>|</a>"
-    r'|<a href="(?:https?://|file://|[\w.-]*+[/#"])(?:(?<=")|[\w./:#+-]*+")>)*+'
-)
 _PRE = re.compile(r"(<pre>.*?</pre>)", re.DOTALL)
 
 
-class Entry(msgspec.Struct, array_like=True, frozen=True, gc=False):
-    """One definition, as one page shows it."""
-
-    name: str
-    kind: str
-    anchor: str = ""
-    # Of a function or value: the text after `::`, or in most languages its whole heading.
-    signature: str = ""
-    # The heading of anything else: `class Eq a => Ord a`.
-    declaration: str = ""
-    # Within the declaration or, where there is none, the signature.
-    links: tuple[Link, ...] = ()
-    doc: str = ""
-    parent: str = ""
-    source: str = ""
-    deprecated: str = ""
-    fixity: str = ""
-    since: str = ""
-    fields: dict[str, str] | None = None
-    # The heading that it lies under: `impl<T> Vec<T>`, or the headings above a section.
-    owner: str = ""
-    keywords: str = ""
-    # It repeats what is defined elsewhere, as the methods in a trait's implementation do.
-    is_minor: bool = False
+def read_document(page: Element) -> ExtractedPage:
+    language, module, root = page.get("language", ""), page.get("module", ""), page.get("root")
+    elements = list(page.iterchildren("entry"))
+    return ExtractedPage(
+        contents=page.get("contents", "api"),
+        package=page.get("package", ""),
+        version=page.get("version", ""),
+        root=None if root is None else root.split("/").count(".."),
+        module=module,
+        entries=list(map(read_entry, elements)),
+        homes=[(e.get("language", language).lower(), e.get("module", module)) for e in elements],
+        instances=list(map(_read_instance, page.iterchildren("instance"))),
+        reexports=[(plain_text(e), e.get("href", "")) for e in page.iterchildren("reexport")],
+    )
 
 
-class Instance(msgspec.Struct, array_like=True, frozen=True, gc=False):
-    text: str
-    links: tuple[Link, ...]
-    anchor: str
-    # Where it is defined, if the page says so.
-    module: str
-    source: str
-
-
-class Extract(msgspec.Struct, array_like=True, frozen=True, gc=False):
-    """All that one page gave."""
-
-    language: str
-    # Either is empty if the page gives none. The package may include the version.
-    package: str
-    version: str
-    # How many folders up the site's root is, or None if the page does not say.
-    root: int | None
-    module: str
-    entries: list[Entry]
-    # The language and module of each entry.
-    homes: list[tuple[str, str]]
-    instances: list[Instance]
-    # The name and link of each module that this one re-exports whole.
-    reexports: list[tuple[str, str]]
-
-
-def read_entry(element: Element, fields: dict[str, str]) -> Entry:
+def read_entry(element: Element) -> Entry:
     parts = {child.tag: child for child in element}
+    fields = None
+    if "field" in parts:
+        fields = {f.get("name", ""): plain_text(f) for f in element.iterchildren("field")}
     signature = declaration = doc = ""
     links: tuple[Link, ...] = ()
     if (part := parts.pop("signature", None)) is not None:
@@ -120,24 +68,20 @@ def read_entry(element: Element, fields: dict[str, str]) -> Entry:
         deprecated=texts.get("deprecated", ""),
         fixity=texts.get("fixity", ""),
         since=texts.get("since", ""),
-        fields=fields or None,
+        fields=fields,
         owner=texts.get("owner", ""),
         keywords=texts.get("keywords", ""),
         is_minor="minor" in element.attrib,
     )
 
 
-def read_instance(element: Element) -> Instance:
+def _read_instance(element: Element) -> Instance:
     get = element.get
     return Instance(*linked_text(element), get("anchor", ""), get("module", ""), get("source", ""))
 
 
 @lru_cache(maxsize=4096)
 def _sanitise(html: str) -> str:
-    # Most docs use only the plainest markup, and checking for that is several times as quick.
-    plain = _TITLE.sub(r"\1>", html.removeprefix("<doc>").removesuffix("</doc>"))
-    if _HARMLESS.fullmatch(plain):
-        return " ".join(plain.replace("\xa0", "&nbsp;").split())
     pieces = _PRE.split(_CLEANER.clean(html))
     pieces[::2] = [" ".join(piece.split()) for piece in pieces[::2]]
     return "".join(pieces)

@@ -8,8 +8,9 @@ from html import unescape
 from msgspec.structs import replace
 from py3langid import classify
 
-from hayoo.model.kinds import LOCALE_FOLDER, SECTION, language_code
-from hayoo.readers.entries import Extract
+from hayoo.common.naming import LOCALE_FOLDER, language_code
+from hayoo.model.entry import ExtractedPage
+from hayoo.model.kinds import SECTION
 
 _PASSAGE = re.compile(r".{1,300}(?:\S{,20})")
 _CODE = re.compile(r"<(pre|code)>.*?</\1>|<[^>]*>", re.DOTALL)
@@ -25,12 +26,10 @@ def passage_languages(html: str) -> Iterator[str]:
         yield language_code(classify(passage)[0])
 
 
-def with_languages(extract: Extract, path: str) -> Extract:
+def with_languages(extract: ExtractedPage, path: str) -> ExtractedPage:
     """Believe the page, then a folder such as `de-DE`, then the text."""
     entries, homes = list(extract.entries), list(extract.homes)
     sections = [number for number, entry in enumerate(entries) if entry.kind == SECTION]
-    if not sections:
-        return extract
     folders = [name for name in path.split("/")[:-1] if LOCALE_FOLDER.fullmatch(name)]
     page = language_code(homes[sections[0]][0]) or language_code(folders[-1] if folders else "")
     if not page:

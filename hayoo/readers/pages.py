@@ -1,47 +1,46 @@
-"""Gives a page to the chain that knows it and, where prose is wanted, to the prose chain."""
+"""Gives each page to its reader, and reads the entries from what comes back."""
 
 from collections.abc import Sequence
 
-from msgspec.structs import replace
-
+from hayoo.common import entry_points
 from hayoo.common.errors import PageError
-from hayoo.model.kinds import PROSE
-from hayoo.readers.entries import Extract
-from hayoo.readers.html.chain import Chain, Observer, recognise
-from hayoo.readers.pdf import document_as_html
-from hayoo.sources.pages import DOCUMENT_SUFFIXES
+from hayoo.model.entry import ExtractedPage
+from hayoo.model.kinds import SECTION
+from hayoo.model.reader import RawPage, Reader
+from hayoo.readers.entries import read_document
+from hayoo.readers.html.chain import Chain
+from hayoo.readers.html.reader import HtmlReader
+from hayoo.readers.pdf import PdfReader
+from hayoo.readers.text import TextReader
 
-# Less than this is a redirect, or the caption of an index.
-_SHORTEST_GUIDE = 300
-UNWANTED_PROSE = "prose page, which --prose would index"
 
+class Readers:
+    def __init__(self, chains: Sequence[Chain]) -> None:
+        self._html = HtmlReader(chains)
+        offered = [
+            entry_points.load(entry_points.READERS, name)
+            for name in entry_points.offered(entry_points.READERS)
+        ]
+        self._others: list[Reader] = [
+            reader(self._html.read) for reader in (*offered, PdfReader, TextReader)
+        ]
 
-def extract_page(
-    content: bytes,
-    path: str,
-    chains: Sequence[Chain],
-    with_prose: bool,
-    observe: Observer | None = None,
-) -> Extract:
-    if path.lower().endswith(DOCUMENT_SUFFIXES):
-        content = document_as_html(path.rpartition("/")[2], content)
-    chain = recognise(content, chains)
-    if chain.language == PROSE and not with_prose:
-        raise PageError(UNWANTED_PROSE)
-    extract = chain.extract(content, observe, path)
-    # A page that has no API on it may be one of the generator's guides.
-    if with_prose and chain.language != PROSE and (chain.prose_outside or not extract.entries):
-        writer = recognise(content, [each for each in chains if each.language == PROSE])
-        prose = writer.extract(content, observe, path, without=chain.prose_outside)
-        if chain.prose_outside or sum(len(e.doc) for e in prose.entries) >= _SHORTEST_GUIDE:
-            entries, homes = extract.entries + prose.entries, extract.homes + prose.homes
-            extract = replace(extract, entries=entries, homes=homes)
-    if not extract.entries:
-        has_prose = chain.prose_outside and not with_prose
-        raise PageError(UNWANTED_PROSE if has_prose else "page with no entries")
-    if not with_prose:
-        return extract
-    # Its model takes a while to load.
-    from hayoo.readers.locales import with_languages
+    def suffixes(self) -> tuple[tuple[str, ...], tuple[str, ...]]:
+        """Return the endings of the files besides HTML that give prose, and that give an API."""
+        prose = tuple(s for reader in self._others if reader.is_prose for s in reader.suffixes)
+        return prose, tuple(s for r in self._others if not r.is_prose for s in r.suffixes)
 
-    return with_languages(extract, path)
+    def reader_of(self, path: str) -> Reader:
+        """A fetched page may have any name, so HTML is what no other reader takes."""
+        return next((r for r in self._others if path.lower().endswith(r.suffixes)), self._html)
+
+    def extract(self, page: RawPage) -> ExtractedPage:
+        extracted = read_document(self.reader_of(page.path).read(page))
+        if not extracted.entries:
+            raise PageError("page with no entries")
+        if not any(entry.kind == SECTION for entry in extracted.entries):
+            return extracted
+        # Its model takes a while to load.
+        from hayoo.readers.locales import with_languages
+
+        return with_languages(extracted, page.path)

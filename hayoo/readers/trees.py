@@ -5,10 +5,9 @@ from typing import Any
 from lxml import etree
 
 from hayoo.common.xpath import xpath
+from hayoo.model.entry import Link
+from hayoo.model.reader import Element
 
-Element = etree._Element
-# Where a linked name starts in a text, its length, and the link's target.
-Link = tuple[int, int, str]
 _BLOCKS = ("br", "div", "section", "summary", "p", "li", "tr", "td", "dt", "dd", "figcaption")
 
 

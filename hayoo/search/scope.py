@@ -5,13 +5,12 @@ from collections.abc import Iterable, Sequence
 from tantivy import Query
 
 from hayoo.common.errors import QueryError, closest, suggest
-from hayoo.common.naming import split_version
+from hayoo.common.naming import dotted, split_version
 from hayoo.index.format import scopes, scripts
 from hayoo.index.format.analysis import fold
 from hayoo.index.format.fields import SCOPE
-from hayoo.index.format.generation import Generation, Place, Record
-from hayoo.model.kinds import SEPARATORS, dotted
-from hayoo.search.query.parser import Filter, Word
+from hayoo.index.format.generation import Generation, Place, StoredDefinition
+from hayoo.search.query.tree import Filter, Word
 from hayoo.search.text.index import TextIndex, all_of, any_of, within
 
 KIND_GROUPS = {
@@ -33,21 +32,6 @@ _USUAL_KINDS = (
 NAME_FILTER = "name"
 # Hoogle's clients send these to mean "everything".
 _WHOLE_SETS = ("stackage", "all", "installed", "haskell-platform", "included-with-ghc")
-
-
-_LANGUAGE_ALIASES = {
-    "cpp": "c++",
-    "hs": "haskell",
-    "ml": "ocaml",
-    "py": "python",
-    "rs": "rust",
-    "ts": "typescript",
-    **{name: code for code, name in scripts.NAMES.items()},
-}
-
-
-def _language(written: str) -> str:
-    return _LANGUAGE_ALIASES.get(fold(written), fold(written))
 
 
 class Scope:
@@ -75,7 +59,7 @@ class Scope:
         unwanted = [q for f in excluded if (q := self.query(f, is_negated=True)) is not None]
         for is_wanted, filters in ((True, required), (False, excluded)):
             self._languages[is_wanted] = {
-                _language(f.value) for f in filters if f.key == "language" and f.value
+                self._language(f.value) for f in filters if f.key == "language" and f.value
             }
         self.is_narrowed = bool(by_key or unwanted)
         self.is_only_by_language = all(f.key == "language" for f in (*required, *excluded))
@@ -85,6 +69,12 @@ class Scope:
         if not by_key and not unwanted:
             return None
         return all_of([any_of(queries) for queries in by_key.values()], but=unwanted)
+
+    def _language(self, written: str) -> str:
+        """Return `rust` for `rs`, and `de` for `German`."""
+        names = {short: e.name for e in self._generation.languages for short in e.short_names}
+        names |= {name: code for code, name in scripts.NAMES.items()}
+        return names.get(fold(written), fold(written))
 
     def allows_language(self, language: str) -> bool:
         wanted, unwanted = self._languages[True], self._languages[False]
@@ -129,7 +119,7 @@ class Scope:
         elif key == "package":
             query = self._package(value, is_negated)
         elif key == "language":
-            query = self._term(scopes.LANGUAGE, _language(value))
+            query = self._term(scopes.LANGUAGE, self._language(value))
         else:
             query = self._term(scopes.SET, value)
         if not is_negated and not self._is_known(key, value) and not self._index.count(query):
@@ -139,7 +129,7 @@ class Scope:
     def _is_known(self, key: str, value: str) -> bool:
         """Looking a term up is far quicker than counting its hits."""
         if key == "language":
-            return self._has(scopes.LANGUAGE, _language(value))
+            return self._has(scopes.LANGUAGE, self._language(value))
         prefix = {"module": scopes.MODULE, "package": scopes.PACKAGE, "set": scopes.SET}[key]
         return self._has(prefix, value)
 
@@ -213,8 +203,10 @@ class Scope:
         levels = [any_of(close), self._qualifiers[written]]
         if word.separator == ".":
             return levels
-        # `String::len` is not Java, and `String#length` is not Rust.
-        languages = [name for name, signs in SEPARATORS.items() if word.separator in signs]
+        # `String::len` and `String#length` are in different languages.
+        languages = [
+            e.name for e in self._generation.languages if word.separator == e.member_separator
+        ]
         return [within(levels[0], any_of(list(map(self._index.in_language, languages)))), *levels]
 
     def known(self, prefix: str) -> list[str]:
@@ -234,12 +226,14 @@ class Scope:
                 names = self.known(scopes.LANGUAGE if key == "language" else scopes.SET)
             yield wanted, key, closest(wanted.value, names)
 
-    def place(self, record: Record) -> Place:
+    def place(self, definition: StoredDefinition) -> Place:
         """Return the place that the filters ask for, or else the best."""
-        if len(record.stored_places) == 1 or not (self._modules or self._packages or self._sets):
-            return record.place(0)
+        if len(definition.stored_places) == 1 or not (
+            self._modules or self._packages or self._sets
+        ):
+            return definition.place(0)
 
-        home = self._generation.module(record.place(0).module).site
+        home = self._generation.module(definition.place(0).module).site
 
         def fit(place: Place) -> tuple[bool, int, bool, bool, int]:
             module = self._generation.module(place.module)
@@ -258,4 +252,4 @@ class Scope:
                 closeness,
             )
 
-        return max(record.places(), key=fit)
+        return max(definition.places(), key=fit)

@@ -13,10 +13,9 @@ from typing import NamedTuple
 
 from hayoo.common import limits
 from hayoo.common.errors import SourceError
-from hayoo.sources.pages import ASSET_SUFFIXES, DOCUMENT_SUFFIXES, PAGE_SUFFIXES, Listing
+from hayoo.sources.pages import ASSET_SUFFIXES, Listing, Surroundings
 
 ARCHIVE_SUFFIXES = (".tar", ".tar.gz", ".tgz", ".tar.bz2", ".tar.xz", ".zip")
-_KEPT = (*PAGE_SUFFIXES, *DOCUMENT_SUFFIXES, *ASSET_SUFFIXES, ".cabal")
 _DAMAGE = (tarfile.TarError, zipfile.BadZipFile, EOFError, zlib.error, lzma.LZMAError, RuntimeError)
 
 
@@ -27,13 +26,13 @@ class _Member(NamedTuple):
     read: Callable[[], bytes] | None
 
 
-def unpack(archive: Path, workspace: Path, listing: Listing) -> Path:
+def unpack(archive: Path, around: Surroundings, listing: Listing) -> Path:
     """Bring the unpacked copy up to date, touching only the files that differ."""
     suffix = next(s for s in ARCHIVE_SUFFIXES if archive.name.lower().endswith(s))
     # Pages that name no package take the archive's name.
-    target = workspace / "files" / (archive.name[: -len(suffix)].strip(".") or "docs")
+    target = around.workspace / "files" / (archive.name[: -len(suffix)].strip(".") or "docs")
     try:
-        wanted = {target / name for name in _checked_names(archive)}
+        wanted = {target / name for name in _checked_names(archive, around.known_suffixes)}
         # From the deepest up, so that a folder is empty by the time that it is reached.
         for path in sorted(target.rglob("*"), reverse=True):
             if path.is_dir():
@@ -46,7 +45,7 @@ def unpack(archive: Path, workspace: Path, listing: Listing) -> Path:
                 listing.skip("link in an archive", member.name)
             elif member.size > limits.PAGE_BYTES:
                 listing.skip("oversized page", member.name)
-            elif member.name.lower().endswith(_KEPT):
+            elif member.name.lower().endswith((*around.known_suffixes, *ASSET_SUFFIXES, ".cabal")):
                 path, content = target / member.name, member.read()
                 if not path.is_file() or path.read_bytes() != content:
                     path.parent.mkdir(parents=True, exist_ok=True)
@@ -56,7 +55,7 @@ def unpack(archive: Path, workspace: Path, listing: Listing) -> Path:
     return target
 
 
-def _checked_names(archive: Path) -> list[str]:
+def _checked_names(archive: Path, suffixes: tuple[str, ...]) -> list[str]:
     """Refuse a bad archive whole, before the unpacked copy is touched."""
     allowed = limits.unpacked_bytes(archive.stat().st_size)
     total, names = 0, []
@@ -72,7 +71,7 @@ def _checked_names(archive: Path) -> list[str]:
                 f"{archive} is refused: it unpacks to over {allowed >> 20} MB or "
                 f"{limits.ARCHIVE_FILES} files. If you trust it, unpack it and index the folder."
             )
-    if not any(name.lower().endswith(PAGE_SUFFIXES + DOCUMENT_SUFFIXES) for name in names):
+    if not any(name.lower().endswith(suffixes) for name in names):
         raise SourceError(
             f"Nothing recognisable in {archive}: it holds no HTML page, PDF or text file."
         )

@@ -4,7 +4,7 @@ import os
 from pathlib import Path
 
 from hayoo.sources.cabal import read_cabal_files
-from hayoo.sources.pages import Folder, Listing, Page, Surroundings
+from hayoo.sources.pages import PAGE_SUFFIXES, Folder, Listing, Page, Surroundings
 
 NOISE = "source listing or index page"
 
@@ -34,7 +34,7 @@ def list_folder(root: Path, around: Surroundings, listing: Listing) -> None:
         pages = []
         prefix = "" if path.name == "src" and path.parent not in with_pages else relative
         for child in children:
-            is_page = child.name.lower().endswith(around.suffixes)
+            is_page = child.name.lower().endswith(PAGE_SUFFIXES + around.wanted_suffixes)
             if not child.name.isprintable():
                 listing.skipped["unprintable file name"] += is_page
             elif is_page and around.is_noise(prefix + child.name):

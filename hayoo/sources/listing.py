@@ -7,7 +7,7 @@ from hayoo.sources import project
 from hayoo.sources.archive import ARCHIVE_SUFFIXES, unpack
 from hayoo.sources.cabal import read_cabal_files
 from hayoo.sources.folder import list_folder, list_page
-from hayoo.sources.pages import DOCUMENT_SUFFIXES, PAGE_SUFFIXES, Listing, Surroundings
+from hayoo.sources.pages import Listing, Surroundings
 from hayoo.sources.rules import INSTALLED, Source, is_url
 
 
@@ -30,10 +30,10 @@ def list_source(source: Source, around: Surroundings) -> Listing:
         roots = (project.project_docs(path, listing) if is_project else []) or [path]
         for folder in (path, *path.iterdir()) if is_project else ():
             listing.metadata |= read_cabal_files(folder)
-    elif name.endswith(PAGE_SUFFIXES + DOCUMENT_SUFFIXES):
+    elif name.endswith(around.known_suffixes):
         list_page(path, listing)
     elif name.endswith(ARCHIVE_SUFFIXES):
-        roots = [unpack(path, around.workspace, listing)]
+        roots = [unpack(path, around, listing)]
     elif name.endswith((".warc", ".warc.gz")):
         from hayoo.sources.warc import list_warc
 

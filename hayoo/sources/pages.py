@@ -12,8 +12,6 @@ from hayoo.common import limits
 from hayoo.common.errors import PageError
 
 PAGE_SUFFIXES = (".html", ".htm", ".xhtml")
-# Read only where prose is wanted.
-DOCUMENT_SUFFIXES = (".pdf", ".txt")
 # Whatever else lies in a site's folder is no part of the site.
 ASSET_SUFFIXES = (
     *(".css", ".js", ".json", ".pdf"),
@@ -75,10 +73,18 @@ class Surroundings(NamedTuple):
     is_second_look: bool = False
     # When the build was asked for, by `time.monotonic`. A shared crawl that ended since will do.
     asked_at: float | None = None
+    # The endings of the files besides HTML that some reader takes: for their prose, or their API.
+    prose_suffixes: tuple[str, ...] = ()
+    api_suffixes: tuple[str, ...] = ()
 
     @property
-    def suffixes(self) -> tuple[str, ...]:
-        return PAGE_SUFFIXES + DOCUMENT_SUFFIXES * self.with_documents
+    def wanted_suffixes(self) -> tuple[str, ...]:
+        """Those of the files besides HTML that are read this time."""
+        return self.api_suffixes + self.prose_suffixes * self.with_documents
+
+    @property
+    def known_suffixes(self) -> tuple[str, ...]:
+        return PAGE_SUFFIXES + self.api_suffixes + self.prose_suffixes
 
 
 def read_page(folder: Path, page: Page) -> bytes:

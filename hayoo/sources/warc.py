@@ -59,7 +59,7 @@ def list_warc(path: Path, around: Surroundings, listing: Listing) -> None:
                 )
                 if reply and reply.get_statuscode() != "200":
                     listing.skip("captured reply that is no page", url)
-                elif is_page_type(url, around.with_documents, content_type or ""):
+                elif is_page_type(url, around, content_type or ""):
                     body = record.content_stream().read(min(limits.PAGE_BYTES, allowed) + 1)
                     if (allowed := allowed - len(body)) < 0:
                         raise SourceError(

@@ -5,7 +5,8 @@ from functools import lru_cache
 from itertools import count, repeat
 from typing import Any, NamedTuple, Protocol
 
-from hayoo.types.terms import WILDCARD, Term, is_variable
+from hayoo.model.grammar import WILDCARD, Term
+from hayoo.types.terms import is_variable
 from hayoo.types.unify import Bindings, resolve, same_constructor
 
 _DEEPEST_INSTANCE = 4

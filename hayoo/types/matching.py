@@ -5,9 +5,17 @@ from functools import cache
 from math import inf
 from typing import Any, NamedTuple
 
+from hayoo.model.grammar import WILDCARD, Scheme, Term
 from hayoo.types.constraints import Solver
-from hayoo.types.terms import WILDCARD, Scheme, Term, is_variable
-from hayoo.types.unify import FIRST_QUERY_VARIABLE, TANGLED, Bindings, resolve, unify, walk
+from hayoo.types.terms import is_variable
+from hayoo.types.unify import (
+    FIRST_QUERY_VARIABLE,
+    QUERY_VARIABLE_BOUND,
+    Bindings,
+    resolve,
+    unify,
+    walk,
+)
 
 # Arguments are tried in their written order first, so these cut off only far-fetched orders.
 _MOST_ORDERS = 6
@@ -17,17 +25,17 @@ _Costs = list[tuple[str, float]]
 
 
 class Goal(NamedTuple):
-    """One reading of a query."""
+    """One form of a queried type that a signature may match."""
 
     scheme: Scheme
-    # What this reading costs, by the name of each cost.
+    # What this goal costs, by the name of each cost.
     costs: tuple[tuple[str, float], ...] = ()
     note: str = ""
     # For `-> T` and `T ->`: any number of other arguments will do.
     is_open: bool = False
     # Parts that no single variable may stand for, such as that `T`.
     subjects: Sequence[Term] = ()
-    # How far this reading may be stretched further. Loose readings do not add up.
+    # How far this goal may be stretched further. Loose goals do not add up.
     most_extra_arguments: int = 2
     may_specialise: bool = True
     # What it costs if a signature never mentions one of the query's types, by the type's head.
@@ -80,7 +88,9 @@ class Matcher:
         bindings: Bindings = {}
         # A signature that both drops a type of the query's and adds its own is unrelated to it.
         is_rigid = unmentioned > 0 or not self.may_specialise(len(scheme.arguments))
-        if not unify(scheme.result, wanted.result, bindings) or (is_rigid and TANGLED in bindings):
+        if not unify(scheme.result, wanted.result, bindings) or (
+            is_rigid and QUERY_VARIABLE_BOUND in bindings
+        ):
             return None
         self._steps = 0
         orders: list[tuple[list[int], Bindings]] = []
@@ -164,7 +174,7 @@ class Matcher:
                 return
             extended = bindings.copy()
             if unify(argument, wanted[len(slots)], extended) and not (
-                is_rigid and TANGLED in extended
+                is_rigid and QUERY_VARIABLE_BOUND in extended
             ):
                 self._assign(arguments, [*slots, slot], extended, is_rigid, orders)
 
@@ -172,7 +182,7 @@ class Matcher:
         constraints = []
         for constraint in scheme.context:
             if len(constraint) == 3 and self._solver.known.is_equality(constraint[0]):
-                bindings[TANGLED] = ()
+                bindings[QUERY_VARIABLE_BOUND] = ()
                 if not unify(constraint[1], constraint[2], bindings):
                     return None
             else:
@@ -197,7 +207,7 @@ class Matcher:
         rates, costs, renamed = self._costs, [], set()
         for variable, value in bindings.items():
             if variable <= FIRST_QUERY_VARIABLE:
-                if variable != TANGLED:
+                if variable != QUERY_VARIABLE_BOUND:
                     costs.append(("specific", rates["specific"]))
                 continue
             if value[0] in bindings:
@@ -222,5 +232,8 @@ def _stands_alone(variable: int, scheme: Scheme) -> bool:
         return False
     if any(alone in constraint for constraint in scheme.context):
         return False
-    text = repr(scheme)
-    return text.count(f"[{variable}]") + text.count(f"[{variable},") == 1
+    terms, uses = [*scheme.context, *scheme.arguments, scheme.result], 0
+    for term in terms:  # Grows as it goes.
+        uses += term[0] == variable
+        terms += term[1:]
+    return uses == 1

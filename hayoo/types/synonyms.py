@@ -1,9 +1,11 @@
 """Expands type synonyms, guarding against cycles and against growth without bound."""
 
+import re
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
-from hayoo.types.terms import Scheme, Term, flatten, is_variable
+from hayoo.model.grammar import Grammar, Heading, Scheme, Signature, Term
+from hayoo.types.terms import flatten, is_variable
 
 _MOST_EXPANSIONS = 60
 _MOST_NODES = 400
@@ -77,3 +79,12 @@ class _Expander:
             self.fresh -= 1
             values[head] = [self.fresh]
         return [*values[head], *arguments]
+
+
+def parse_alike(grammar: Grammar, alias: str) -> Signature:
+    """Parse an alias from the configuration. Raise ValueError for anything else."""
+    names = re.findall(r"(?<![\w'])\w+", alias.removeprefix("type "))
+    found = grammar.alias(Heading(alias, names[0])) if names else []
+    if not found or "=" not in alias or found[0].scheme.arguments[0][0] < 0:
+        raise ValueError(f"'{alias}' is no alias in its language.")
+    return found[0]

@@ -6,13 +6,14 @@ A variable may stand for a partial application, so `m a` fits `Either e a`.
 
 from typing import Any
 
-from hayoo.types.terms import WILDCARD, Term
+from hayoo.model.grammar import WILDCARD, Term
 
 Bindings = dict[Any, Term]
 # A query's variables are numbered from here down, apart from any signature's.
 FIRST_QUERY_VARIABLE = -100_000
-# Present once terms from both sides can contain each other. Until then no cycle can form.
-TANGLED = WILDCARD - 1
+# A key of the bindings, once a variable of the query's is bound. From then on, terms from both
+# sides can contain each other, so each new binding must be checked for a cycle.
+QUERY_VARIABLE_BOUND = WILDCARD - 1
 
 
 def same_constructor(one: Any, other: Any) -> bool:
@@ -72,8 +73,12 @@ def unify(indexed: Term, queried: Term, bindings: Bindings) -> bool:
 
 def _bind(variable: int, value: Term, bindings: Bindings) -> bool:
     if variable <= FIRST_QUERY_VARIABLE:
-        bindings[TANGLED] = ()
-    if len(value) > 1 and TANGLED in bindings and _occurs(variable, value, bindings, set()):
+        bindings[QUERY_VARIABLE_BOUND] = ()
+    if (
+        len(value) > 1
+        and QUERY_VARIABLE_BOUND in bindings
+        and _occurs(variable, value, bindings, set())
+    ):
         return False
     bindings[variable] = value
     return True

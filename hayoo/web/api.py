@@ -15,7 +15,7 @@ from werkzeug.wsgi import get_host
 
 from hayoo.answers import hoogle
 from hayoo.answers.complete import complete
-from hayoo.answers.index import Snapshot
+from hayoo.answers.snapshot import Snapshot
 from hayoo.common import limits
 from hayoo.common.errors import IndexUnavailableError, QueryError
 from hayoo.web.service import NO_INDEX, Service, whole_number

@@ -7,6 +7,7 @@ from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 
 from flask import Flask, Response, render_template
 from werkzeug.exceptions import HTTPException
+from werkzeug.middleware.proxy_fix import ProxyFix
 
 from hayoo.common.errors import IndexUnavailableError
 from hayoo.web.api import with_api
@@ -22,12 +23,11 @@ _POLICY = (
     "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; font-src 'self'; "
     "connect-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'self'"
 )
-_FORWARDED = {
-    "HTTP_X_FORWARDED_FOR": ("REMOTE_ADDR", re.compile(r"[\da-fA-F.:]+")),
-    "HTTP_X_FORWARDED_HOST": ("HTTP_HOST", re.compile(r"[\w.:\[\]-]+", re.ASCII)),
-    "HTTP_X_FORWARDED_PROTO": ("wsgi.url_scheme", re.compile("https?")),
+_WELL_FORMED = {
+    "HTTP_HOST": re.compile(r"[\w.:\[\]-]*", re.ASCII),
+    "wsgi.url_scheme": re.compile("https?"),
     # A prefix such as `//elsewhere` would turn every link into one to another host.
-    "HTTP_X_FORWARDED_PREFIX": ("SCRIPT_NAME", re.compile(r"(?:/[^/\\?#\x00-\x1f]+)+")),
+    "SCRIPT_NAME": re.compile(r"(?:/[^/\\?#\x00-\x1f]+)*"),
 }
 
 
@@ -93,14 +93,12 @@ def _despite_damage(service: Service, application: WSGIApplication) -> WSGIAppli
 def _behind_proxy(application: WSGIApplication) -> WSGIApplication:
     """Believe the X-Forwarded headers. They change only the links in the reply to their sender."""
 
-    def forwarded(environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
-        for header, (key, pattern) in _FORWARDED.items():
-            if header in environ:
-                # Each proxy on the way adds a value. The last is from the nearest.
-                value = environ[header].rpartition(", ")[2].rstrip("/")
-                if pattern.fullmatch(value := unquote(value, "latin-1")):
-                    environ[key] = value
+    def checked(environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
+        if "HTTP_X_FORWARDED_PREFIX" in environ:
+            environ["SCRIPT_NAME"] = unquote(environ.get("SCRIPT_NAME", "").rstrip("/"), "latin-1")
+        if not all(form.fullmatch(environ.get(key, "")) for key, form in _WELL_FORMED.items()):
+            environ |= {k: v or "" for k, v in environ["werkzeug.proxy_fix.orig"].items()}
         environ["PATH_INFO"] = environ.get("PATH_INFO") or "/"
         return application(environ, start_response)
 
-    return forwarded
+    return ProxyFix(checked, x_for=1, x_proto=1, x_host=1, x_prefix=1)

@@ -10,7 +10,7 @@ from flask import Blueprint, Response, abort, redirect, request, send_file
 from w3lib.encoding import html_body_declared_encoding
 from werkzeug import Response as BaseResponse
 
-from hayoo.answers.hits import Locator
+from hayoo.answers.links import Locator
 from hayoo.sources.pages import ASSET_SUFFIXES, PAGE_SUFFIXES
 from hayoo.web.context import docs_root, service
 

@@ -10,11 +10,11 @@ from werkzeug import Response as BaseResponse
 
 from hayoo.answers import advice
 from hayoo.answers.facets import active_filters, cloud, facets
-from hayoo.answers.index import Snapshot, check_window
+from hayoo.answers.snapshot import Snapshot, check_window
 from hayoo.common import limits
 from hayoo.common.errors import QueryError
 from hayoo.common.naming import age
-from hayoo.search.text.words import leaves
+from hayoo.search.query.tree import leaves
 from hayoo.web import rendering
 from hayoo.web.api import hoogle_query
 from hayoo.web.context import docs_root, package_url, service
@@ -27,6 +27,7 @@ for helper in (
     rendering.documentation,
     rendering.import_line,
     rendering.snippet,
+    rendering.language_label,
     package_url,
 ):
     pages.add_app_template_global(helper)
@@ -73,15 +74,15 @@ def _answer(snapshot: Snapshot, text: str) -> dict[str, Any]:
     return {
         "results": found,
         "hits": found.hits[:_PAGE_HITS],
-        "is_asked": rendering.word_test(leaves(ranking.query.words), snapshot.text),
+        "is_asked": rendering.word_test(leaves(ranking.reading.words), snapshot.text),
         "next_offset": end
         if len(ranking.hits) > end and end + _PAGE_HITS <= limits.RESULT_WINDOW
         else None,
         "previous_offset": max(offset - _PAGE_HITS, 0) if offset else None,
-        "filters": active_filters(ranking.query),
+        "filters": active_filters(ranking.reading),
         "facets": facets(ranking, best),
         "cloud": cloud(ranking, best),
-        "nearest": None if ranking.hits else advice.nearest(snapshot, ranking.query, found),
+        "nearest": None if ranking.hits else advice.nearest(snapshot, ranking.reading, found),
     }
 
 

@@ -9,27 +9,14 @@ from itertools import islice
 from markupsafe import Markup, escape
 
 from hayoo.answers.hits import Hit
+from hayoo.common.symbols import is_operator
 from hayoo.index.format.scripts import UNSPACED
-from hayoo.languages.haskell.lexer import TOKEN, is_operator, prefix_form
-from hayoo.model.kinds import HASKELL, SECTION
-from hayoo.search.query.parser import Word
+from hayoo.languages import language
+from hayoo.model.kinds import PROSE, SECTION
+from hayoo.model.language import Language
+from hayoo.search.query.tree import Word
 from hayoo.search.text.index import Context, TextIndex
 
-_KEYWORDS = {
-    *("abstract", "async", "class", "const", "data", "enum", "exception", "family", "final", "fn"),
-    *("forall", "instance", "interface", "module", "namespace", "newtype", "package", "pattern"),
-    *("property", "protected", "pub", "public", "static", "struct", "trait", "type", "typedef"),
-    *("unsafe", "val", "virtual"),
-}
-_PLAIN_TOKEN = re.compile(r"[\w$]+|[-=]>|\S")
-# For a name in a module, and for the module.
-_IMPORTS = {
-    "python": ("from {} import {}", "import {}"),
-    "rust": ("use {}::{};", "use {};"),
-    "java": ("import {}.{};", "import {}.*;"),
-    "ocaml": ("open {}", "open {}"),
-}
-_ALWAYS_IMPORTED = ("builtins", "java.lang", "std", "core", "Stdlib")
 _RIGHT_TO_LEFT = ("ar", "ckb", "dv", "fa", "he", "ps", "sd", "ug", "ur", "yi")
 _LINK = re.compile(r'<a href="([^"]*)">')
 _HEADING = re.compile(r"<(/?)h\d>")
@@ -43,24 +30,24 @@ _SEARCHED_WORDS = 3000
 
 def declaration(hit: Hit) -> Markup:
     """Return the heading, with the name linked to the hit and each type to its definition."""
-    text, record = hit.declaration, hit._record
-    shift = 0 if record.declaration else len(text) - len(record.signature)
-    targets = {shift + start: (length, href) for start, length, href in record.links}
+    text, definition = hit.declaration, hit._definition
+    shift = 0 if definition.declaration else len(text) - len(definition.signature)
+    targets = {shift + start: (length, href) for start, length, href in definition.links}
     name_start = hit._name_start()
     pieces, position = [], 0
     if name_start < 0 or hit.kind == SECTION:
         return Markup('<a class="name" href="{}">{}</a>').format(hit.url, text)
-    for token in (TOKEN if hit.language == HASKELL else _PLAIN_TOKEN).finditer(text):
+    for token in re.finditer(hit._rules.token, text):
         start, end = token.span()
         if start < position:
             continue
         if start <= name_start < end:
             start, end = name_start, name_start + len(hit.name)
             piece = Markup('<a class="name" href="{}">{}</a>').format(hit.url, hit.name)
-        elif start in targets and (url := hit._locator.link(record.page, targets[start][1])):
+        elif start in targets and (url := hit._locator.link(definition.page, targets[start][1])):
             end = start + targets[start][0]
             piece = Markup('<a class="type" href="{}">{}</a>').format(url, text[start:end])
-        elif style := _style(token[0], is_heading=start < name_start):
+        elif style := _style(token[0], hit._rules, is_before_name=start < name_start):
             piece = Markup('<span class="{}">{}</span>').format(style, token[0])
         else:
             continue
@@ -69,8 +56,9 @@ def declaration(hit: Hit) -> Markup:
     return Markup().join([*pieces, escape(text[position:])])
 
 
-def _style(token: str, is_heading: bool) -> str:
-    if token == "forall" or (is_heading and token in _KEYWORDS):
+def _style(token: str, rules: Language, is_before_name: bool) -> str:
+    is_opening = token in rules.keywords or token in (rules.module_keyword, "package")
+    if token in rules.type_keywords or (is_before_name and is_opening):
         return "keyword"
     return "type" if token[0].isupper() else "symbol" if is_operator(token) else ""
 
@@ -82,7 +70,7 @@ def direction(hit: Hit) -> str:
 
 def documentation(hit: Hit) -> Markup:
     def mend(link: re.Match[str]) -> str:
-        url = hit._locator.link(hit._record.page, unescape(link[1]))
+        url = hit._locator.link(hit._definition.page, unescape(link[1]))
         return Markup('<a href="{}">').format(url) if url else "<a>"
 
     # The docs' own headings would break the outline of the page.
@@ -147,22 +135,8 @@ def _densest(text: str, is_asked: Callable[[str], bool]) -> str:
 
 
 def import_line(hit: Hit) -> str:
-    if not hit.module:
-        return ""
-    if hit.language != HASKELL:
-        is_module = hit.kind == "module"
-        outermost = (hit._record.parent or hit.name).partition(".")[0]
-        form = _IMPORTS.get(hit.language, ("", ""))[is_module]
-        return "" if hit.module in _ALWAYS_IMPORTED else form.format(hit.module, outermost)
-    name, parent = prefix_form(hit.name), hit._record.parent
-    if hit.kind == "module":
-        return f"import {hit.module}"
-    if hit.kind == "instance":
-        name = ""
-    elif hit.kind == "constructor" and parent:
-        name = f"{prefix_form(parent)} ({name})"
-    elif hit.kind in ("pattern", "constructor"):
-        name = f"pattern {name}"
-    elif not hit.signature and is_operator(hit.name):
-        name = f"type {name}"
-    return f"import {hit.module} ({name})"
+    return hit._rules.import_line(hit._definition, hit.module) if hit.module else ""
+
+
+def language_label(name: str) -> str:
+    return "" if name == PROSE or language(name).is_assumed else name

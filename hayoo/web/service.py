@@ -3,7 +3,8 @@
 import sys
 import time
 
-from hayoo.answers.index import Index, Snapshot, next_attempt, snapshot_of
+from hayoo.answers.index import Index, next_attempt, snapshot_of
+from hayoo.answers.snapshot import Snapshot
 from hayoo.common.errors import IndexUnavailableError, QueryError
 from hayoo.index.format.integrity import is_unexpected, verify
 from hayoo.web import logs

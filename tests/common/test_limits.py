@@ -10,8 +10,8 @@ from support import ROOT, SAMPLE, run
 
 import hayoo
 from hayoo.common import limits
-from hayoo.types.notations import TYPED_LANGUAGES, notation
-from hayoo.types.parsing.cursor import Heading, TypeSyntaxError
+from hayoo.languages import grammar_of, grammars
+from hayoo.model.grammar import Heading, TypeSyntaxError
 
 MEMORY = 300 << 20
 DEEP = limits.NESTING + 1
@@ -79,7 +79,7 @@ for query, window in json.loads(sys.argv[2]):
 """
 
 
-@pytest.mark.parametrize("language", TYPED_LANGUAGES)
+@pytest.mark.parametrize("language", list(grammars()))
 def test_type_depth(every_language, language):
     types = [nested(p, levels, "int") for p in NESTINGS[language] for levels in (3, DEEP)]
     searches = [(f"language:{language} :: {text} -> int", {}) for text in types]
@@ -100,13 +100,13 @@ def test_the_result_window(every_language):
 
 def test_huge_signatures_are_refused_before_they_are_read():
     script = """
-from hayoo.types.notations import TYPED_LANGUAGES, notation
-from hayoo.types.parsing.cursor import Heading, TypeSyntaxError
-for language in TYPED_LANGUAGES:
+from hayoo.languages import grammar_of, grammars
+from hayoo.model.grammar import Heading, TypeSyntaxError
+for language in list(grammars()):
     # Unclosed quotes and pragmas took a time that grew with the square of the length.
     for piece in ("(", "'\\\\", '\\\\"', "{-# "):
         try:
-            notation(language).heading(Heading("f(x: " + piece * 3_000_000, "f"))
+            grammar_of(language).heading(Heading("f(x: " + piece * 3_000_000, "f"))
         except TypeSyntaxError as error:
             print(error)
 """
@@ -129,4 +129,4 @@ for language in TYPED_LANGUAGES:
 )
 def test_a_tall_tree_of_parts_that_are_each_within_the_limit(language, body):
     with pytest.raises(TypeSyntaxError, match="at most"):
-        notation(language).alias(Heading(f"type f = {body}", "f"))
+        grammar_of(language).alias(Heading(f"type f = {body}", "f"))

@@ -3,6 +3,8 @@
 import re
 
 from hayoo.index.config import resolve_config
+from hayoo.model.reader import RawPage
+from hayoo.readers.entries import read_document
 from hayoo.readers.html.chain import recognise
 
 CHAINS = resolve_config({}).chains
@@ -13,7 +15,7 @@ def extractor(generator):
         content = path.read_bytes()
         chain = recognise(content, CHAINS)
         assert chain.name == generator
-        return chain.extract(content, path=str(path))
+        return read_document(chain.run(RawPage(str(path), content)))
 
     return extract
 

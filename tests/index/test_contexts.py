@@ -3,7 +3,7 @@ from support import SAMPLE, names
 
 import hayoo
 from hayoo.index.format.analysis import Analyzer
-from hayoo.types.spelling import compact, normalize
+from hayoo.index.format.signature_terms import compact, normalize
 
 
 def configured(tmp_path, text):

@@ -28,7 +28,7 @@ def answers(index):
 
 
 def test_updates_that_keep_the_text_index_equal_a_fresh_build(tmp_path, monkeypatch):
-    monkeypatch.setattr("hayoo.index.reduce.carry._FEWEST_HITS", 0)
+    monkeypatch.setattr("hayoo.index.reduce.carry._FEWEST_DEFINITIONS", 0)
     monkeypatch.setattr("hayoo.index.reduce.carry._MOST_CHURN", 100)
     docs, rng = copy_sample(tmp_path / "docs"), random.Random(1)
     hayoo.build(docs, tmp_path / "index")

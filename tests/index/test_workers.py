@@ -54,14 +54,14 @@ def modules(index):
 def test_a_page_that_hangs_or_exhausts_a_worker(
     tmp_path, monkeypatch, sample_index, trouble, reason
 ):
-    extract = parts.extract_page
+    extract = parts.Readers.extract
 
-    def troubled(content, path, *rest):
-        if path.endswith(BAD_PAGE):
+    def troubled(readers, page):
+        if page.path.endswith(BAD_PAGE):
             trouble()
-        return extract(content, path, *rest)
+        return extract(readers, page)
 
-    monkeypatch.setattr(parts, "extract_page", troubled)
+    monkeypatch.setattr(parts.Readers, "extract", troubled)
     monkeypatch.setattr(limits, "PAGE_SECONDS", 3)
     assert hayoo.build(SAMPLE, tmp_path).skipped[reason] == 1
     assert modules(sample_index) - modules(tmp_path) == {"Larder.Label.Lazy"}
@@ -69,15 +69,15 @@ def test_a_page_that_hangs_or_exhausts_a_worker(
 
 @pytest.mark.usefixtures("forked")
 def test_a_worker_that_is_killed_once_costs_nothing(tmp_path, monkeypatch, sample_index):
-    extract, marker = parts.extract_page, tmp_path / "killed"
+    extract, marker = parts.Readers.extract, tmp_path / "killed"
 
-    def killed_once(content, path, *rest):
-        if path.endswith(BAD_PAGE) and not marker.exists():
+    def killed_once(readers, page):
+        if page.path.endswith(BAD_PAGE) and not marker.exists():
             marker.touch()
             os.kill(os.getpid(), signal.SIGKILL)
-        return extract(content, path, *rest)
+        return extract(readers, page)
 
-    monkeypatch.setattr(parts, "extract_page", killed_once)
+    monkeypatch.setattr(parts.Readers, "extract", killed_once)
     hayoo.build(SAMPLE, tmp_path / "index")
     assert marker.exists()
     assert exported(tmp_path / "index") == exported(sample_index)

@@ -4,11 +4,11 @@ import random
 
 import pytest
 
-from hayoo.types.notations import TYPED_LANGUAGES, notation
-from hayoo.types.parsing.cursor import Heading, TypeSyntaxError
-from hayoo.types.terms import WILDCARD, show
+from hayoo.languages import grammar_of, grammars
+from hayoo.languages.haskell.grammar import show
+from hayoo.model.grammar import WILDCARD, Heading, TypeSyntaxError
 
-OTHERS = TYPED_LANGUAGES[1:]
+OTHERS = list(grammars())[1:]
 
 
 def curried(signature):
@@ -72,7 +72,7 @@ def curried(signature):
 def test_headings(language, name, kind, owner, text, calls):
     parent = owner if language == "python" else ""
     heading = Heading(text, name, kind, "Larder.Shelf", parent, owner)
-    assert [curried(signature) for signature in notation(language).heading(heading)] == calls
+    assert [curried(signature) for signature in grammar_of(language).heading(heading)] == calls
 
 
 @pytest.mark.parametrize(
@@ -92,7 +92,7 @@ def test_headings(language, name, kind, owner, text, calls):
     ],
 )
 def test_queries(language, text, meaning):
-    assert curried(notation(language).query(text)) == meaning
+    assert curried(grammar_of(language).query(text)) == meaning
 
 
 def random_type(rng, language, depth=0):
@@ -115,12 +115,12 @@ def test_every_notation_gives_the_same_tree(language):
         parts = [random_type(rng, language) for _ in range(rng.randint(2, 4))]
         *arguments, result = (own for own, _ in parts)
         text = f"{(' -> ' if language == 'ocaml' else ', ').join(arguments)} -> {result}"
-        assert curried(notation(language).query(text)) == " -> ".join(h for _, h in parts)
+        assert curried(grammar_of(language).query(text)) == " -> ".join(h for _, h in parts)
 
 
 @pytest.mark.parametrize("language", OTHERS)
 def test_any_text_parses_or_names_a_position(language):
-    rng, parsers = random.Random(2), notation(language)
+    rng, parsers = random.Random(2), grammar_of(language)
     pieces = (
         "f f( ( ) [ ] < > { } , : :: -> => | & * ? ... 'a 'x' T int self Self = where impl for @ ."
     )
@@ -143,4 +143,4 @@ def test_any_text_parses_or_names_a_position(language):
 @pytest.mark.parametrize("language", OTHERS)
 def test_deep_nesting_is_refused(language):
     with pytest.raises(TypeSyntaxError, match="nest"):
-        notation(language).query("(" * 400 + "int" + ")" * 400 + " -> int")
+        grammar_of(language).query("(" * 400 + "int" + ")" * 400 + " -> int")

@@ -61,7 +61,7 @@ def test_every_name_finds_itself(request, fixture):
     ],
 )
 def test_names_that_look_like_syntax(index, name):
-    query = snapshot_of(index).parse(name)
+    query = snapshot_of(index).parse(name).plain
     assert (query.type_text, query.words.text) == (None, "," if name == "(,)" else name)
 
 

@@ -7,12 +7,14 @@ from hayoo.answers.index import snapshot_of
 from hayoo.common import limits
 from hayoo.index.format.typeindex import name_number
 from hayoo.index.format.typekeys import INSTANCE_GROUP
-from hayoo.languages.haskell.grammar import parse_type
-from hayoo.search.typed.languages import read_type
+from hayoo.languages.haskell.grammar import show
+from hayoo.languages.haskell.parser import parse_type
+from hayoo.model.grammar import WILDCARD, TypeSyntaxError
+from hayoo.search.typed.goals import goals
+from hayoo.search.typed.languages import type_queries
 from hayoo.types.constraints import Solver
 from hayoo.types.matching import Matcher
-from hayoo.types.parsing.cursor import TypeSyntaxError
-from hayoo.types.terms import WILDCARD, curry, heads, show
+from hayoo.types.terms import curry, heads
 
 
 def written(signature, rename=str, arguments=None):
@@ -204,7 +206,7 @@ def full_scan(generation, text, wanted):
     """Try every row against every goal, with no sieve and no bounds."""
     types, ranking = generation.types("haskell"), generation.settings["ranking"]
     best = {}
-    for goal in read_type(text, 0, generation, ["haskell"])[0].goals():
+    for goal in goals(type_queries(text, 0, generation, ["haskell"])[0]):
         matcher = Matcher(
             goal, Solver(goal.scheme.context, types, ranking["types"]), ranking["types"]
         )

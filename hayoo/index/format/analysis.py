@@ -10,7 +10,7 @@ import tantivy
 from hayoo.common.errors import suggest
 from hayoo.common.patterns import lazy
 from hayoo.index.format import scripts
-from hayoo.types.spelling import compact, normalize
+from hayoo.index.format.signature_terms import compact, normalize
 
 # A step as YAML gives it: `fold-case`, or `{truncate: 30}`.
 StepSetting = str | dict[str, Any]

@@ -3,7 +3,8 @@
 from math import frexp, ldexp
 
 _PRECISION = 1 << 18
-TICKET = "ticket"
+# `reduce/carry.py` says what a text id is for.
+TEXT_ID = "ticket"
 WEIGHT = "weight"
 SENTENCE_WEIGHT = "sentence_weight"
 SCOPE = "scope"

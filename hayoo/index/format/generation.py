@@ -12,9 +12,12 @@ from hayoo.common.errors import IndexUnavailableError
 from hayoo.index.format.decoding import json_decoder
 from hayoo.index.format.integrity import blaming_damage, check_sizes, verify
 from hayoo.index.format.packed import PackedTable
+from hayoo.index.format.settings import read_settings
 from hayoo.index.format.sites import Site, SiteFinder
-from hayoo.index.format.store import current_generation, damaged, read_json, unreadable
+from hayoo.index.format.store import current_generation, damaged, unreadable
 from hayoo.index.format.tables import KeyedTable, Table
+from hayoo.languages import language
+from hayoo.model.language import Language
 
 if TYPE_CHECKING:
     from hayoo.index.format.typeindex import TypeIndex
@@ -28,7 +31,7 @@ class Module(NamedTuple):
 
 
 class Place(NamedTuple):
-    """A module that exports a hit, and the page that shows it there."""
+    """A module that exports a definition, and the page that shows it there."""
 
     module: int
     page: int
@@ -36,8 +39,8 @@ class Place(NamedTuple):
     signature: str | None = None
 
 
-class Record(NamedTuple):
-    """The fields of an extracted entry, then what the reduce added."""
+class StoredDefinition(NamedTuple):
+    """A definition in the file `records`: the fields of its best entry, then where it is shown."""
 
     name: str
     kind: str
@@ -73,14 +76,14 @@ class Generation:
         self.index, self.folder = index, folder
         check_sizes(folder)
         self._load = load = json_decoder()
-        self.settings: dict[str, Any] = read_json(os.path.join(folder, "settings.json"))
+        self.settings = read_settings(os.path.join(folder, "settings.json"))
         self._records = PackedTable(os.path.join(folder, "records"))
         self._modules, self._sites, constants = (
             Table(os.path.join(folder, name)) for name in ("modules", "sites", "constants")
         )
         self.importance = constants.view(0).cast("f")
-        tickets = Table(os.path.join(folder, "tickets"))
-        self.ticket_of, self.number_of = tickets.view(0).cast("i"), tickets.view(1).cast("i")
+        text_ids = Table(os.path.join(folder, "tickets"))
+        self.text_id_of, self.number_of = text_ids.view(0).cast("i"), text_ids.view(1).cast("i")
         self.site_ranks = constants.view(1).cast("f")
         self._type_tables = {
             language: _open_type_tables(os.path.join(folder, "types", language))
@@ -94,9 +97,9 @@ class Generation:
     def __len__(self) -> int:
         return len(self._records)
 
-    def record(self, number: int) -> Record:
+    def definition(self, number: int) -> StoredDefinition:
         try:
-            return Record._make(self._load(self._records[number]))
+            return StoredDefinition._make(self._load(self._records[number]))
         except zstandard.ZstdError as error:
             raise damaged(self.index, "a record fails its checksum") from error
 
@@ -113,6 +116,11 @@ class Generation:
         """The names of the packages that more than one language has."""
         counts = Counter(package for package, _ in {(s.package, s.language) for s in self.sites})
         return {package for package, count in counts.items() if count > 1}
+
+    @cached_property
+    def languages(self) -> list[Language]:
+        """The programming languages that have entries here."""
+        return list(map(language, self.settings["languages"]))
 
     @cached_property
     def finder(self) -> SiteFinder:

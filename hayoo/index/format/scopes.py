@@ -1,10 +1,10 @@
-"""The terms that filters match: where a hit is exported from, and what kind of thing it is."""
+"""The terms that filters match: where a definition is exported from, and what kind it is."""
 
 import re
 from functools import lru_cache
 
+from hayoo.common.naming import dotted
 from hayoo.index.format.analysis import fold
-from hayoo.model.kinds import dotted
 
 # Each kind of term has a prefix of its own, so that all can share one field.
 PACKAGE = "p:"

@@ -11,9 +11,9 @@ from hayoo.index.format.decoding import json_decoder
 from hayoo.index.format.packed import PackedTable
 from hayoo.index.format.tables import KeyedTable, Table
 from hayoo.index.format.typekeys import BUILT_IN, MEANING_BITS, MEANINGS
+from hayoo.model.grammar import Scheme, Term
 from hayoo.types.constraints import Solver
 from hayoo.types.synonyms import Synonym
-from hayoo.types.terms import Scheme, Term
 
 _COMMONPLACE = 0.97
 
@@ -46,7 +46,7 @@ class Row(NamedTuple):
     scheme: Scheme
     is_expanded: bool
     # The most important first.
-    hits: list[int]
+    definitions: list[int]
 
 
 def name_number(head: Any) -> int:
@@ -68,8 +68,8 @@ class TypeIndex:
             self.groups.append(Group(arity, first_row, size))
             first_row += size
         self.row_importance = groups.view(1).cast("f")
-        # Each is a hit's number above the number of one of its rows, in order.
-        self._rows_by_hit = groups.view(2).cast("Q")
+        # Each is a definition's number above the number of one of its rows, in order.
+        self._rows_by_definition = groups.view(2).cast("Q")
         self._classes_with_instances = groups.view(3).cast("I")
         # The postings of variables and of common types are wanted by nearly every query.
         self.posting = lru_cache(maxsize=2048)(self._posting)
@@ -86,8 +86,8 @@ class TypeIndex:
         return self._solver
 
     def _row(self, number: int) -> Row:
-        context, arguments, result, is_expanded, hits = self._load(self._rows[number])
-        return Row(Scheme(context, arguments, result), is_expanded, hits)
+        context, arguments, result, is_expanded, definitions = self._load(self._rows[number])
+        return Row(Scheme(context, arguments, result), is_expanded, definitions)
 
     def _posting(self, key: int) -> int:
         """Return a posting list as the bits of an integer."""
@@ -98,14 +98,14 @@ class TypeIndex:
             return int.from_bytes(stored[:-1], "little")
         return _bits(memoryview(stored)[:-1].cast("I"))
 
-    def rows_of(self, hits: Iterable[int]) -> dict[int, int]:
-        """Return, by arity, the bits of the rows that these hits have."""
+    def rows_of(self, definitions: Iterable[int]) -> dict[int, int]:
+        """Return, by arity, the bits of the rows that these definitions have."""
         starts = [group.first_row for group in self.groups]
         members: dict[int, list[int]] = {}
-        pairs = self._rows_by_hit
-        for hit in hits:
-            position = bisect_left(pairs, hit << 32)
-            while position < len(pairs) and pairs[position] >> 32 == hit:
+        pairs = self._rows_by_definition
+        for definition in definitions:
+            position = bisect_left(pairs, definition << 32)
+            while position < len(pairs) and pairs[position] >> 32 == definition:
                 row = pairs[position] & 0xFFFFFFFF
                 arity, first_row, _ = self.groups[bisect_right(starts, row) - 1]
                 members.setdefault(arity, []).append(row - first_row)

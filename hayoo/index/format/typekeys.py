@@ -6,7 +6,7 @@ A posting list holds the rows of one group that have a given symbol at a given s
 
 from typing import Any
 
-from hayoo.types.terms import Term
+from hayoo.model.grammar import Term
 
 MEANING_BITS = 10
 MEANINGS = 1 << MEANING_BITS

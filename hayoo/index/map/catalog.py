@@ -11,7 +11,7 @@ from hayoo.common.naming import folder_label, version_key
 from hayoo.index.config import Config
 from hayoo.index.format.sites import Site
 from hayoo.index.map.gathering import INDEXES, Gathered, Piece, held
-from hayoo.index.map.parts import Input, Part, digest, read_part
+from hayoo.index.map.parts import Part, PartPages, digest, read_part
 from hayoo.index.state import SourceState, Summary
 
 _EXAMPLES = 3
@@ -33,7 +33,7 @@ class Catalog:
     def __init__(self, sources: list[SourceState], config: Config, parts: Path) -> None:
         self._config, self._parts = config, parts
         self.sites: list[Site] = []
-        self.inputs: list[Input] = []
+        self.inputs: list[PartPages] = []
         self.summary = Summary()
         self._taken: set[Hashable] = set()
         self._slugs: Counter[str] = Counter()
@@ -102,7 +102,7 @@ class Catalog:
                 home.removeprefix(piece.prefix) if needs_stand_in and number == holder else ""
             )
             part = str(self._parts / piece.folder.key)
-            self.inputs.append(Input(part, len(self.sites), piece.prefix, files, stand_in))
+            self.inputs.append(PartPages(part, len(self.sites), piece.prefix, files, stand_in))
         home = site.home if needs_stand_in and site.home else home
         self._slugs[site.slug] += 1
         slug = site.slug + (f"~{self._slugs[site.slug]}" if self._slugs[site.slug] > 1 else "")

@@ -1,25 +1,19 @@
 """What the reduce half needs of an entry, worked out in the map so that it is kept."""
 
 import re
-from collections.abc import Callable, Sequence
 from functools import lru_cache
-from typing import Literal
 from zlib import crc32
 
 import msgspec
 
-from hayoo.model.kinds import CONTAINERS, HASKELL
-from hayoo.readers.entries import Entry
-from hayoo.readers.trees import Link
-from hayoo.types.notations import TYPED_LANGUAGES, notation
-from hayoo.types.parsing.cursor import Heading, TypeSyntaxError
-from hayoo.types.terms import Constructor, Signature, Term
+from hayoo.model.entry import Entry, Link
+from hayoo.model.grammar import Constructor, Heading, Role, Signature, Term, TypeSyntaxError
+from hayoo.model.kinds import CONTAINERS
+from hayoo.model.language import Language
 
-Role = Literal["value", "class", "synonym"]
 _ANONYMOUS = -499
 _DOC_LINK = re.compile(r'<a href="([^"]+)"')
 _MARKUP = re.compile(r"<[^>]*>")
-_QUANTIFIER = re.compile(r"forall [^.]*\.")
 
 
 class Template(msgspec.Struct, array_like=True, frozen=True, gc=False):
@@ -39,54 +33,46 @@ class Facts(msgspec.Struct, array_like=True, frozen=True, gc=False):
     templates: tuple[Template, ...] | None
 
 
-def facts_of(entry: Entry, language: str, module: str) -> Facts:
+def facts_of(entry: Entry, rules: Language, module: str) -> Facts:
     links = dict.fromkeys([link[2] for link in entry.links] + _DOC_LINK.findall(entry.doc))
-    shape = entry.signature or entry.declaration
-    if language == HASKELL:
-        shape = _QUANTIFIER.sub("", shape.rpartition("=>")[2])
+    shape = rules.comparable(entry.signature or entry.declaration)
     return Facts(
         signature=crc32(shape.encode().translate(None, b" ()")),
         doc=crc32(_MARKUP.sub("", entry.doc).encode().translate(None, b" \n")),
         links=tuple(links),
-        templates=_templates(entry, language, module),
+        templates=_entry_templates(entry, rules, module),
     )
 
 
-def _templates(entry: Entry, language: str, module: str) -> tuple[Template, ...] | None:
-    text = entry.signature or entry.declaration
-    if language not in TYPED_LANGUAGES or not text or entry.kind in (*CONTAINERS, "macro"):
+def _entry_templates(entry: Entry, rules: Language, module: str) -> tuple[Template, ...] | None:
+    text, grammar = entry.signature or entry.declaration, rules.grammar
+    if not grammar or not text or entry.kind in (*CONTAINERS, "macro"):
         return ()
-    if language == HASKELL:
-        if entry.signature:
-            return haskell_templates(text, entry.links, "value")
-        role: Role = "class" if entry.kind == "class" else "synonym"
-        return haskell_templates(text, entry.links, role) if entry.kind == role else ()
-    links = {start: href for start, _, href in entry.links}
-    heading = Heading(text, entry.name, entry.kind, module, entry.parent, entry.owner, links)
-    # A Python class is called to make its instances.
-    if entry.signature or (language, entry.kind) == ("python", "class"):
-        return _parsed(notation(language).heading, heading, "value")
-    # An associated type has a different meaning in each implementation.
-    if entry.parent or "=" not in text:
+    if (role := grammar.role(entry)) is None:
         return ()
-    return _parsed(notation(language).alias, heading, "synonym")
+    if grammar.needs_only_text:
+        return templates(rules, role, text, entry.links)
+    around = entry.name, entry.kind, module, entry.parent, entry.owner
+    return templates(rules, role, text, entry.links, around)
 
 
 @lru_cache(maxsize=50_000)
-def haskell_templates(
-    text: str, links: tuple[Link, ...], role: Role
+def templates(
+    rules: Language,
+    role: Role,
+    text: str,
+    links: tuple[Link, ...],
+    around: tuple[str, str, str, str, str] = ("", "", "", "", ""),
 ) -> tuple[Template, ...] | None:
-    parse = notation(HASKELL).heading if role == "value" else notation(HASKELL).alias
-    return _parsed(parse, Heading(text, links={start: href for start, _, href in links}), role)
-
-
-def _parsed(
-    parse: Callable[[Heading], Sequence[Signature]], heading: Heading, role: Role
-) -> tuple[Template, ...] | None:
+    """`around` has the fields of a `Heading` that lie between its text and its links."""
+    if not (grammar := rules.grammar):
+        return ()
+    heading = Heading(text, *around, {start: href for start, _, href in links})
     try:
-        return tuple([as_template(signature, role) for signature in parse(heading)])
+        parsed = grammar.heading(heading) if role == "value" else grammar.alias(heading)
     except TypeSyntaxError:
         return None if role == "value" else ()
+    return tuple([as_template(signature, role) for signature in parsed])
 
 
 def as_template(signature: Signature, role: Role) -> Template:

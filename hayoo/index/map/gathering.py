@@ -5,10 +5,10 @@ from collections import Counter
 from pathlib import Path
 from typing import NamedTuple
 
-from hayoo.common.naming import FOLDER_PAGE, folder_label, split_version, version_key
+from hayoo.common.naming import FOLDER_PAGE, LOCALE_FOLDER, folder_label, split_version, version_key
 from hayoo.index.map.packages import PackageHeader
 from hayoo.index.state import FolderState, SourceState
-from hayoo.model.kinds import LOCALE_FOLDER, PROSE
+from hayoo.model.kinds import PROSE
 
 INDEXES = ("index.html", FOLDER_PAGE)
 

@@ -22,6 +22,7 @@ from hayoo.index.state import FolderState, SourceState, State
 from hayoo.index.workers import Runner
 from hayoo.model.kinds import PROSE
 from hayoo.readers.html.chain import noise_test
+from hayoo.readers.pages import Readers
 from hayoo.sources import project
 from hayoo.sources.listing import list_source
 from hayoo.sources.pages import UNREADABLE, Folder, Surroundings
@@ -80,6 +81,7 @@ class Inventory:
             with_prose,
             again,
             self._started,
+            *Readers(chains).suffixes(),
         )
         listing = list_source(source, around)
         state = SourceState(source, removed, [], dict(+listing.skipped), listing.examples)

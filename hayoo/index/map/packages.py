@@ -6,8 +6,8 @@ from pathlib import Path
 import msgspec
 
 from hayoo.common.naming import folder_label, split_version
+from hayoo.model.entry import ExtractedPage
 from hayoo.model.kinds import PROSE, SECTION
-from hayoo.readers.entries import Extract
 
 
 class PackageHeader(msgspec.Struct, frozen=True):
@@ -33,13 +33,13 @@ def ancestor(folder: Path, levels: int) -> Path:
     return [folder, *folder.parents][min(levels, len(folder.parents))]
 
 
-def group_pages(folder: Path, extracts: dict[str, Extract]) -> list[PackageHeader]:
+def group_pages(folder: Path, extracts: dict[str, ExtractedPage]) -> list[PackageHeader]:
     """A page that names no package follows its neighbours, or else its site's folder."""
     named = {file: _named(extract) for file, extract in extracts.items() if extract.package}
     only = next(iter(named.values())) if len({*named.values()}) == 1 else None
     files: dict[tuple[str, str, int | None, bool], list[str]] = {}
     for file, extract in extracts.items():
-        root = extract.root if extract.language == PROSE else extract.root or 0
+        root = extract.root if extract.contents == PROSE else extract.root or 0
         label = split_version(folder_label(ancestor(folder, root or 0).parts) or "docs")
         name, version = named.get(file) or only or label
         version = version or extract.version or (label[1] if name == label[0] else "")
@@ -47,12 +47,12 @@ def group_pages(folder: Path, extracts: dict[str, Extract]) -> list[PackageHeade
     return [_header(*key, {file: extracts[file] for file in pages}) for key, pages in files.items()]
 
 
-def _named(extract: Extract) -> tuple[str, str]:
+def _named(extract: ExtractedPage) -> tuple[str, str]:
     return (extract.package, extract.version) if extract.version else split_version(extract.package)
 
 
 def _header(
-    name: str, version: str, root: int | None, is_named: bool, extracts: dict[str, Extract]
+    name: str, version: str, root: int | None, is_named: bool, extracts: dict[str, ExtractedPage]
 ) -> PackageHeader:
     languages: Counter[str] = Counter()
     contents_page, has_entries = "", False

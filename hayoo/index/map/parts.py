@@ -10,17 +10,18 @@ import msgspec
 import zstandard
 
 from hayoo import __version__
+from hayoo.common import entry_points
 from hayoo.common.errors import PageError, SourceError
-from hayoo.index.map.facts import Facts, Template, facts_of, haskell_templates
+from hayoo.index.map.facts import Facts, Template, facts_of, templates
 from hayoo.index.map.packages import PackageHeader, group_pages
 from hayoo.index.publish import write_atomically
 from hayoo.index.workers import working_on
-from hayoo.model.kinds import PROSE
-from hayoo.readers.entries import Entry, Extract, Instance
+from hayoo.languages import language
+from hayoo.model.entry import Entry, ExtractedPage, Instance, Link
+from hayoo.model.reader import RawPage
 from hayoo.readers.html.chain import Chain
-from hayoo.readers.pages import extract_page
-from hayoo.readers.trees import Link
-from hayoo.sources.pages import Folder, Page, read_page
+from hayoo.readers.pages import Readers
+from hayoo.sources.pages import Folder, read_page
 
 # Raise this when a part's layout, or what extraction puts in it, changes.
 _PART_FORMAT = 1
@@ -82,7 +83,7 @@ class Part(PartSummary, frozen=True):
     stats: dict[str, tuple[int, float]]
 
 
-class Input(msgspec.Struct, frozen=True):
+class PartPages(msgspec.Struct, frozen=True):
     """The pages that one site takes from a part."""
 
     part: str
@@ -104,7 +105,7 @@ class Input(msgspec.Struct, frozen=True):
 
 
 def chains_key(chains: Sequence[Chain]) -> str:
-    return digest([_PART_FORMAT, __version__, chains])
+    return digest([_PART_FORMAT, __version__, chains, *entry_points.versions()])
 
 
 def part_key(folder: Folder, chains: str, with_prose: bool) -> str:
@@ -130,16 +131,17 @@ def extract_folder(
 ) -> PartSummary:
     if not os.path.exists(home := os.path.dirname(folder.pages[0].body) or folder.path):
         raise SourceError(f"{home} has gone since it was listed, or a worker cannot see it.")
-    extracts: dict[str, Extract] = {}
+    extracts: dict[str, ExtractedPage] = {}
     skipped = []
-    # Pages go before text files, which depend on what the pages are.
-    for page in sorted(folder.pages, key=_is_text):
+    readers = Readers(chains)
+    last_resorts = {page for page in folder.pages if readers.reader_of(page.name).is_last_resort}
+    for page in sorted(folder.pages, key=last_resorts.__contains__):
         try:
-            if _is_text(page) and any(_is_reference(each, chains) for each in extracts.values()):
+            if page in last_resorts and any(each.contents == "api" for each in extracts.values()):
                 raise PageError("text file that a generator wrote beside its pages")
             working_on(page.name)
             content, path = read_page(folder.path, page), str(folder.path / page.name)
-            extracts[page.name] = extract_page(content, path, chains, with_prose)
+            extracts[page.name] = readers.extract(RawPage(path, content, with_prose))
         except PageError as error:
             skipped.append(Skip(page.name, error.reason, str(error)))
         except MemoryError:
@@ -160,22 +162,13 @@ def extract_folder(
     return PartSummary(headers, skipped)
 
 
-def _is_text(page: Page) -> bool:
-    return page.name.lower().endswith(".txt")
-
-
-def _is_reference(extract: Extract, chains: Sequence[Chain]) -> bool:
-    with_guides = {chain.language for chain in chains if chain.prose_outside}
-    return extract.language not in (PROSE, *with_guides)
-
-
 def _checksum(pages: dict[str, list[PagePart]]) -> str:
     parts = (part for page in pages.values() for part in page)
     pairs = (pair for part in parts for pair in zip(part.entries, part.facts, strict=True))
     return digest([(entry.name, facts.signature, facts.doc) for entry, facts in pairs])
 
 
-def _instances_by_page(extracts: dict[str, Extract]) -> dict[str, list[Instance]]:
+def _instances_by_page(extracts: dict[str, ExtractedPage]) -> dict[str, list[Instance]]:
     """Keep each instance once, on the page of the module that defines it if that lists it."""
     chosen: dict[tuple[str, str], tuple[str, Instance]] = {}
     for file, extract in extracts.items():
@@ -189,14 +182,15 @@ def _instances_by_page(extracts: dict[str, Extract]) -> dict[str, list[Instance]
     return by_page
 
 
-def _page_parts(extract: Extract, instances: list[Instance]) -> Iterator[PagePart]:
+def _page_parts(extract: ExtractedPage, instances: list[Instance]) -> Iterator[PagePart]:
     by_home: dict[tuple[str, str], list[Entry]] = {}
     for home, entry in zip(extract.homes, extract.entries, strict=True):
         by_home.setdefault(home, []).append(entry)
-    parsed = ((i, haskell_templates(i.text, i.links, "value")) for i in instances)
-    typed = [(instance, templates[0]) for instance, templates in parsed if templates]
     reexports = extract.reexports
-    for (language, module), entries in by_home.items():
-        facts = [facts_of(entry, language, module) for entry in entries]
-        yield PagePart(language, module, entries, facts, typed, reexports)
-        typed, reexports = [], []
+    for (name, module), entries in by_home.items():
+        rules = language(name)
+        facts = [facts_of(entry, rules, module) for entry in entries]
+        parsed = ((i, templates(rules, "value", i.text, i.links)) for i in instances)
+        typed = [(instance, found[0]) for instance, found in parsed if found]
+        yield PagePart(name, module, entries, facts, typed, reexports)
+        instances, reexports = [], []

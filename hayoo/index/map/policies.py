@@ -7,11 +7,11 @@ from typing import Annotated, NamedTuple
 
 import msgspec
 
+from hayoo.common.naming import language_code
 from hayoo.common.yamlfile import Settings
 from hayoo.index.format import doctext
 from hayoo.index.format.analysis import fold
 from hayoo.index.map.parts import Part
-from hayoo.model.kinds import language_code
 
 Share = Annotated[float, msgspec.Meta(ge=0, le=1)]
 Positive = Annotated[float, msgspec.Meta(gt=0)]

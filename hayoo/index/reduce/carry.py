@@ -1,7 +1,8 @@
 """Lets a small update keep the text index of the generation before it.
 
-Each hit has a ticket, which is its number in the text index and lasts from one generation to the
-next. A hit whose page and places are unchanged keeps its ticket, its document and its importance.
+A definition's number changes with each build, so the text index knows it by another: its text id.
+A definition whose page and places are unchanged keeps its text id, its document and its importance.
+Index format 1 stores the ids in the file `tickets`.
 """
 
 from array import array
@@ -13,45 +14,45 @@ from hayoo.index.format.tables import Table, write_table
 from hayoo.index.reduce.plan import Draft
 
 # A smaller index is quick to write afresh.
-_FEWEST_HITS = 30_000
-# Once this share of the hits has changed, over however many updates, all is ranked afresh.
+_FEWEST_DEFINITIONS = 30_000
+# Once this share of the definitions has changed, over however many updates, all is ranked afresh.
 _MOST_CHURN = 0.2
 
 
-def assign_tickets(draft: Draft, base: Path | None, folder: Path) -> None:
+def assign_text_ids(draft: Draft, base: Path | None, folder: Path) -> None:
     keys = _keys(draft)
-    for hit in draft.hits:
-        hit.ticket = hit.number
-    if base is not None and len(keys) >= _FEWEST_HITS:
+    for definition in draft.definitions:
+        definition.text_id = definition.number
+    if base is not None and len(keys) >= _FEWEST_DEFINITIONS:
         _carry(draft, keys, base)
-    tickets = array("i", [hit.ticket for hit in draft.hits])
-    numbers = array("i", [-1]) * max(draft.layout.first_new_ticket, max(tickets) + 1)
-    for number, ticket in enumerate(tickets):
-        numbers[ticket] = number
-    write_table(str(folder / "tickets"), [values.tobytes() for values in (tickets, numbers, keys)])
+    text_ids = array("i", [definition.text_id for definition in draft.definitions])
+    numbers = array("i", [-1]) * max(draft.layout.first_new_text_id, max(text_ids) + 1)
+    for number, text_id in enumerate(text_ids):
+        numbers[text_id] = number
+    write_table(str(folder / "tickets"), [values.tobytes() for values in (text_ids, numbers, keys)])
 
 
 def _carry(draft: Draft, keys: Sequence[int], base: Path) -> None:
     table, layout = Table(str(base / "tickets")), draft.layout
-    tickets, issued = table.view(0).cast("i"), len(table.view(1).cast("i"))
+    text_ids, issued = table.view(0).cast("i"), len(table.view(1).cast("i"))
     earlier = {key: number for number, key in enumerate(table.view(2).cast("q"))}
     matches = [earlier.pop(key, None) for key in keys]
     kept = len(matches) - matches.count(None)
     if (len(keys) - kept) + (issued - kept) > _MOST_CHURN * len(keys):
         return
     importance = Table(str(base / "constants")).view(0).cast("f")
-    layout.base, layout.first_new_ticket = str(base), issued
-    layout.spent_tickets = [tickets[number] for number in earlier.values()]
-    for hit, match in zip(draft.hits, matches, strict=True):
+    layout.base, layout.first_new_text_id = str(base), issued
+    layout.spent_text_ids = [text_ids[number] for number in earlier.values()]
+    for definition, match in zip(draft.definitions, matches, strict=True):
         if match is None:
-            hit.ticket = issued
+            definition.text_id = issued
             issued += 1
         else:
-            hit.ticket, hit.importance = tickets[match], importance[match]
+            definition.text_id, definition.importance = text_ids[match], importance[match]
 
 
 def _keys(draft: Draft) -> "array[int]":
-    """Sum up all that goes into each hit's document. The hash of integers is not randomised."""
+    """Hash all that goes into each definition's document. Hashes of integers are repeatable."""
     layout = draft.layout
     sets: dict[str, list[str]] = {}
     for site in layout.sites:
@@ -67,6 +68,6 @@ def _keys(draft: Draft) -> "array[int]":
         "q",
         (
             hash((pages[h.page], h.position, h.is_instance, *[modules[p.module] for p in h.places]))
-            for h in draft.hits
+            for h in draft.definitions
         ),
     )

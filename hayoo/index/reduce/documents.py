@@ -1,4 +1,4 @@
-"""The virtual document of a hit, and the text that a context selects from it."""
+"""The virtual document of a definition, and the text that a context selects from it."""
 
 import re
 from collections.abc import Callable, Iterator
@@ -12,9 +12,10 @@ from hayoo.index.config import Context
 from hayoo.index.format import doctext
 from hayoo.index.format.sites import Site
 from hayoo.index.map.parts import PageText
-from hayoo.index.reduce.plan import Module, Plan, PlannedHit, package_entry
-from hayoo.readers.entries import Entry
-from hayoo.readers.trees import Element, add, evaluate, remove, select
+from hayoo.index.reduce.plan import Definition, Module, Plan, package_entry
+from hayoo.model.entry import Entry
+from hayoo.model.reader import Element
+from hayoo.readers.trees import add, evaluate, remove, select
 
 _OF_ENTRY = (
     *("name", "kind", "signature", "declaration", "parent", "owner", "keywords"),
@@ -28,27 +29,27 @@ _COMPUTED: dict[str, Callable[[Entry], str]] = {
 _OF_HOME = ("module", "package", "version", "category", "language")
 
 
-def hits_with_entries(plan: Plan, least_ticket: int = 0) -> Iterator[tuple[PlannedHit, Entry]]:
-    """Yield every hit with its content, page by page."""
-    for page, hits in plan.pages(PageText, least_ticket):
-        site = plan.sites[plan.modules[hits[0].page].site]
-        for hit in hits:
-            if hit.is_instance:
-                (text, links, anchor, _, source), _ = page.instances[hit.position]
+def with_entries(plan: Plan, least_text_id: int = 0) -> Iterator[tuple[Definition, Entry]]:
+    """Yield every definition with its content, page by page."""
+    for page, definitions in plan.pages(PageText, least_text_id):
+        site = plan.sites[plan.modules[definitions[0].page].site]
+        for definition in definitions:
+            if definition.is_instance:
+                (text, links, anchor, _, source), _ = page.instances[definition.position]
                 links = tuple([(start + 9, size, href) for start, size, href in links])
                 yield (
-                    hit,
+                    definition,
                     Entry(text, "instance", anchor, "", f"instance {text}", links, source=source),
                 )
                 continue
-            entry = package_entry(page.entries, hit.position, site.package)
+            entry = package_entry(page.entries, definition.position, site.package)
             if entry.kind == "package" and not entry.doc and site.synopsis:
                 entry = replace(entry, doc=f"<p>{escape(site.synopsis, False)}</p>")
-            yield hit, entry
+            yield definition, entry
 
 
 def home_parts(module: Module, site: Site) -> dict[str, str]:
-    """Return the parts of a virtual document that come from where the hit is shown."""
+    """Return the parts of a virtual document that come from where the definition is shown."""
     values = module.name, site.package, site.version, site.category, module.language
     return dict(zip(_OF_HOME, values, strict=True))
 

@@ -12,10 +12,11 @@ from hayoo.index.format.sites import plain_anchor
 from hayoo.index.map.parts import PagePart
 from hayoo.index.reduce.linker import Linker
 from hayoo.index.reduce.plan import Layout
-from hayoo.model.kinds import HASKELL, SECTION
+from hayoo.languages import language
+from hayoo.model.kinds import SECTION
 
 
-class Sighting(msgspec.Struct, frozen=True, gc=False):
+class BriefEntry(msgspec.Struct, frozen=True, gc=False):
     """An entry on one page, cut down to what merging and ranking need."""
 
     page: int
@@ -35,18 +36,20 @@ class Sighting(msgspec.Struct, frozen=True, gc=False):
     is_declaration: bool
 
 
-class Definition(msgspec.Struct, gc=False):
+class EntryGroup(msgspec.Struct, gc=False):
+    """The entries that show one definition."""
+
     # The site that defines it, as far as source links tell.
     site: int | None
-    sightings: list[Sighting]
+    entries: list[BriefEntry]
 
 
-def sightings_of(number: int, page: PagePart, pool: dict[Any, Any]) -> Iterator[Sighting]:
+def brief_entries(number: int, page: PagePart, pool: dict[Any, Any]) -> Iterator[BriefEntry]:
     """`pool` lets equal values share their memory."""
-    share, is_haskell = pool.setdefault, page.language == HASKELL
+    share, rules = pool.setdefault, language(page.language)
     for position, (entry, facts) in enumerate(zip(page.entries, page.facts, strict=True)):
         source, signature = entry.source, entry.signature
-        if is_haskell:
+        if rules.has_module_pages:
             source = source.partition("#")[0]
         else:
             # rustdoc links a re-export to the published copy, and there to its first line alone.
@@ -56,7 +59,7 @@ def sightings_of(number: int, page: PagePart, pool: dict[Any, Any]) -> Iterator[
         if links is None:
             links = tuple(map(share, facts.links, facts.links))
             pool[links] = links
-        yield Sighting(
+        yield BriefEntry(
             page=number,
             position=position,
             name=share(entry.name, entry.name),
@@ -64,8 +67,7 @@ def sightings_of(number: int, page: PagePart, pool: dict[Any, Any]) -> Iterator[
             anchor=share(entry.anchor, entry.anchor),
             signature=share(signature, signature),
             source=share(source, source),
-            # A constraint with a message exists to make the compiler refuse the function.
-            is_deprecated=bool(entry.deprecated) or (is_haskell and '" =>' in signature),
+            is_deprecated=bool(entry.deprecated) or rules.is_unusable(entry),
             shape=facts.signature,
             doc=facts.doc,
             links=links,
@@ -75,23 +77,23 @@ def sightings_of(number: int, page: PagePart, pool: dict[Any, Any]) -> Iterator[
         )
 
 
-def merge(sightings: list[Sighting], linker: Linker) -> list[Definition]:
+def merge(entries: list[BriefEntry], linker: Linker) -> list[EntryGroup]:
     """A source link that names a file settles identity. Failing that, signature and docs do."""
     modules = linker.layout.modules
-    definitions: dict[Hashable, Definition] = {}
-    by_name: dict[tuple[int | None, str], list[Definition]] = {}
-    by_content: dict[tuple[str, int, int], Definition] = {}
-    vague: list[tuple[Sighting, int | None]] = []
+    groups: dict[Hashable, EntryGroup] = {}
+    by_name: dict[tuple[int | None, str], list[EntryGroup]] = {}
+    by_content: dict[tuple[str, int, int], EntryGroup] = {}
+    vague: list[tuple[BriefEntry, int | None]] = []
 
-    def define(key: Hashable, site: int | None, seen: Sighting, anchor: str) -> None:
-        if (definition := definitions.get(key)) is not None:
-            definition.sightings.append(seen)
+    def define(key: Hashable, site: int | None, entry: BriefEntry, anchor: str) -> None:
+        if (group := groups.get(key)) is not None:
+            group.entries.append(entry)
             return
-        definitions[key] = definition = Definition(site, [seen])
+        groups[key] = group = EntryGroup(site, [entry])
         # Only the names that some vague entry has are ever looked up.
-        if seen.name in vague_names:
-            by_name.setdefault((site, anchor), []).append(definition)
-            by_content.setdefault((seen.anchor, seen.shape, seen.doc), definition)
+        if entry.name in vague_names:
+            by_name.setdefault((site, anchor), []).append(group)
+            by_content.setdefault((entry.anchor, entry.shape, entry.doc), group)
 
     @cache
     def follow(here: int, source: str) -> tuple[int | None, Hashable]:
@@ -101,88 +103,100 @@ def merge(sightings: list[Sighting], linker: Linker) -> list[Definition]:
             return site, None
         return site, source if site is None else (site, file.replace(".", "-"))
 
-    haskell = (seen for seen in sightings if modules[seen.page].language == HASKELL)
-    vague_names = {s.name for s in haskell if not follow(modules[s.page].site, s.source)[1]}
-    for seen in sightings:
-        here = modules[seen.page].site
-        if not seen.anchor or modules[seen.page].language != HASKELL:
-            identity = _plain_identity(seen, linker.layout)
+    is_reprinted = [language(module.language).has_module_pages for module in modules]
+    reprinted = (entry for entry in entries if is_reprinted[entry.page])
+    vague_names = {s.name for s in reprinted if not follow(modules[s.page].site, s.source)[1]}
+    for entry in entries:
+        here = modules[entry.page].site
+        if not entry.anchor or not is_reprinted[entry.page]:
+            identity = _plain_identity(entry, linker.layout)
             # Overloads on one page stay apart, even if they have one source link.
-            if identity in definitions and definitions[identity].sightings[-1].page == seen.page:
-                identity = seen.page, seen.position
-            definitions.setdefault(identity, Definition(here, [])).sightings.append(seen)
+            if identity in groups and groups[identity].entries[-1].page == entry.page:
+                identity = entry.page, entry.position
+            groups.setdefault(identity, EntryGroup(here, [])).entries.append(entry)
             continue
-        site, file = follow(here, seen.source)
+        site, file = follow(here, entry.source)
         if file:
-            anchor = plain_anchor(seen.anchor)
-            define((file, anchor), site, seen, anchor)
+            anchor = plain_anchor(entry.anchor)
+            define((file, anchor), site, entry, anchor)
         else:
-            vague.append((seen, site))
+            vague.append((entry, site))
 
     # A package's own pages go first, so that its re-exporters find its definitions.
     vague.sort(key=lambda pair: modules[pair[0].page].site != pair[1])
-    for seen, site in vague:
-        anchor = plain_anchor(seen.anchor)
-        if seen.source:
-            match = _best_match(seen, by_name.get((site, anchor), []), linker)
+    for entry, site in vague:
+        anchor = plain_anchor(entry.anchor)
+        if entry.source:
+            match = _best_match(entry, by_name.get((site, anchor), []), linker)
         else:
-            match = by_content.get((seen.anchor, seen.shape, seen.doc)) if seen.doc else None
-            if match and not _same_types(seen, match.sightings[0], linker):
+            match = by_content.get((entry.anchor, entry.shape, entry.doc)) if entry.doc else None
+            if match and not _same_types(entry, match.entries[0], linker):
                 match = None
         if match:
-            match.sightings.append(seen)
+            match.entries.append(entry)
         else:
             # With no docs and no source, only the types that it links to tell namesakes apart.
-            scope = seen.source if site is None else site
-            links = None if seen.source else _linked_pages(seen, linker)
-            define((scope, anchor, seen.shape, seen.doc, links), site, seen, anchor)
-    return list(definitions.values())
+            scope = entry.source if site is None else site
+            links = None if entry.source else _linked_pages(entry, linker)
+            define((scope, anchor, entry.shape, entry.doc, links), site, entry, anchor)
+    return list(groups.values())
 
 
-def _plain_identity(seen: Sighting, layout: Layout) -> Hashable:
-    """Outside Haddock, a source link names a line. A section is known by its text."""
-    module = layout.modules[seen.page]
+def _plain_identity(entry: BriefEntry, layout: Layout) -> Hashable:
+    """Where modules have no pages of their own, a source link names a line."""
+    module = layout.modules[entry.page]
     site = layout.sites[module.site]
-    if seen.kind == "package":
+    if entry.kind == "package":
         return site.package, site.language
-    if seen.kind == SECTION and seen.doc:
-        return module.site, seen.name, seen.doc
-    if seen.source and seen.kind != "module":
+    # A section is known by its text.
+    if entry.kind == SECTION and entry.doc:
+        return module.site, entry.name, entry.doc
+    if entry.source and entry.kind != "module":
         # A macro defines many methods on one line.
-        return site.folder, seen.source, seen.parent, seen.name, seen.kind, seen.anchor
+        return site.folder, entry.source, entry.parent, entry.name, entry.kind, entry.anchor
     # Doxygen shows a function under both its file and its namespace.
-    if seen.anchor and seen.kind != SECTION:
-        return module.site, module.name, seen.parent, seen.name, seen.anchor, seen.shape, seen.doc
-    return seen.page, seen.position
+    if entry.anchor and entry.kind != SECTION:
+        return (
+            module.site,
+            module.name,
+            entry.parent,
+            entry.name,
+            entry.anchor,
+            entry.shape,
+            entry.doc,
+        )
+    return entry.page, entry.position
 
 
-def _linked_pages(seen: Sighting, linker: Linker) -> tuple[object, ...]:
+def _linked_pages(entry: BriefEntry, linker: Linker) -> tuple[object, ...]:
     """A type's link to itself says nothing of where it is from, unless it is all there is."""
-    links = [link for link in seen.links if "#t" in link and not (seen.doc and link[0] == "#")]
-    return tuple((linker.page(seen.page, to), plain_anchor(to.partition("#")[2])) for to in links)
+    links = [link for link in entry.links if "#t" in link and not (entry.doc and link[0] == "#")]
+    return tuple((linker.page(entry.page, to), plain_anchor(to.partition("#")[2])) for to in links)
 
 
-def _same_types(seen: Sighting, other: Sighting, linker: Linker) -> bool:
+def _same_types(entry: BriefEntry, other: BriefEntry, linker: Linker) -> bool:
     """Haddock links a type to one page throughout a package, but not across packages."""
     modules = linker.layout.modules
-    if modules[seen.page].site != modules[other.page].site:
+    if modules[entry.page].site != modules[other.page].site:
         return True
-    return _linked_pages(seen, linker) == _linked_pages(other, linker)
+    return _linked_pages(entry, linker) == _linked_pages(other, linker)
 
 
-def _best_match(seen: Sighting, namesakes: list[Definition], linker: Linker) -> Definition | None:
+def _best_match(
+    entry: BriefEntry, namesakes: list[EntryGroup], linker: Linker
+) -> EntryGroup | None:
     modules = linker.layout.modules
 
-    def agreement(definition: Definition) -> tuple[bool, bool, int]:
-        others = definition.sightings[:8]
+    def agreement(group: EntryGroup) -> tuple[bool, bool, int]:
+        others = group.entries[:8]
         # Lazy and strict variants agree in all else: `RIO.Text.Lazy` goes with `Data.Text.Lazy`.
         endings = (
-            commonprefix([modules[seen.page].name[::-1], modules[other.page].name[::-1]])
+            commonprefix([modules[entry.page].name[::-1], modules[other.page].name[::-1]])
             for other in others
         )
         return (
-            any(seen.doc and other.doc == seen.doc for other in others),
-            any(other.shape == seen.shape for other in others),
+            any(entry.doc and other.doc == entry.doc for other in others),
+            any(other.shape == entry.shape for other in others),
             max(map(len, endings)),
         )
 
@@ -190,5 +204,5 @@ def _best_match(seen: Sighting, namesakes: list[Definition], linker: Linker) -> 
     if best is None:
         return None
     # GHC reprints a re-exported type with other variables and kinds, so one namesake is enough.
-    is_only = len(namesakes) == 1 and not seen.doc and not best.sightings[0].doc
+    is_only = len(namesakes) == 1 and not entry.doc and not best.entries[0].doc
     return best if is_only or any(agreement(best)[:2]) else None

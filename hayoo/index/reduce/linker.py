@@ -1,27 +1,28 @@
-"""Follows links to pages and to hits, during a build."""
+"""Follows links to pages and to definitions, during a build."""
 
 from collections.abc import Callable, Mapping
 
 from hayoo.index.format.sites import SiteFinder, plain_anchor
 from hayoo.index.reduce.plan import Layout
-from hayoo.model.kinds import HASKELL
+from hayoo.languages import language
 
 _UNKNOWN = -1
 
 
 class Linker:
     def __init__(self, layout: Layout, anchors: Callable[[int], Mapping[str, int]]) -> None:
-        """`anchors` gives the hit behind each anchor of a page."""
+        """`anchors` gives the definition behind each anchor of a page."""
         self.layout, self._anchors = layout, anchors
         self.finder = SiteFinder(layout.sites)
         backwards = [(n, module) for n, module in enumerate(layout.modules) if module.file][::-1]
         backwards.sort(key=lambda pair: layout.sites[pair[1].site].is_current)
         self._pages = {self._key(m.site, m.file): number for number, m in backwards}
-        self._anywhere = {m.file: number for number, m in backwards if m.language == HASKELL}
+        # A page that is named after its module can be found though the link's folder is dead.
+        self._anywhere = {m.file: n for n, m in backwards if language(m.language).has_module_pages}
         self._origin, self._folder = _UNKNOWN, (_UNKNOWN, "")
         # By the path or the whole link, for links from the folder in hand.
         self._known_pages: dict[str, int | None] = {}
-        self._known_hits: dict[str, int | None] = {}
+        self._known_definitions: dict[str, int | None] = {}
 
     def _key(self, site: int, file: str) -> tuple[str, str]:
         """Packages may share a root, as crates do. A folder's own page has several names."""
@@ -30,7 +31,7 @@ class Linker:
     def _move_to(self, origin: int) -> None:
         here, self._origin = self.layout.modules[origin], origin
         if (folder := (here.site, here.file.rpartition("/")[0])) != self._folder:
-            self._folder, self._known_pages, self._known_hits = folder, {}, {}
+            self._folder, self._known_pages, self._known_definitions = folder, {}, {}
 
     def page(self, origin: int, href: str) -> int | None:
         """Return the page that a link on the page `origin` means."""
@@ -43,18 +44,18 @@ class Linker:
             here = self.layout.modules[origin]
             target, file = self.finder.follow(here.site, path, here.file)
             page = None if target is None else self._pages.get(self._key(target, file))
-            is_haddock = here.language == HASKELL and file != "index.html"
-            if page is None and target in (None, here.site) and is_haddock:
+            is_of_module = language(here.language).has_module_pages and file != "index.html"
+            if page is None and target in (None, here.site) and is_of_module:
                 page = self._anywhere.get(file)
             self._known_pages[path] = page
         return page
 
-    def hit(self, origin: int, href: str) -> int | None:
+    def definition(self, origin: int, href: str) -> int | None:
         if origin != self._origin:
             self._move_to(origin)
-        if (hit := self._known_hits.get(href, _UNKNOWN)) == _UNKNOWN:
+        if (definition := self._known_definitions.get(href, _UNKNOWN)) == _UNKNOWN:
             page, anchor = self.page(origin, href), plain_anchor(href.partition("#")[2])
-            hit = None if page is None else self._anchors(page).get(anchor)
+            definition = None if page is None else self._anchors(page).get(anchor)
             if href[:1] != "#":
-                self._known_hits[href] = hit
-        return hit
+                self._known_definitions[href] = definition
+        return definition

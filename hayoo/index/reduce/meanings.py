@@ -8,18 +8,17 @@ from pathlib import Path
 
 import msgspec
 
+from hayoo.common.naming import dotted
 from hayoo.index.format.analysis import fold
 from hayoo.index.format.tables import write_table
 from hayoo.index.format.typekeys import BUILT_IN, MEANING_BITS, MEANINGS
 from hayoo.index.map.facts import Template
 from hayoo.index.reduce.linker import Linker
-from hayoo.index.reduce.plan import Declaration, PlannedHit
-from hayoo.model.kinds import HASKELL, dotted
-from hayoo.types.notations import notation, parse_assumed
-from hayoo.types.synonyms import Synonym
-from hayoo.types.terms import Scheme, Term, heads, map_scheme, padded, relabel
+from hayoo.index.reduce.plan import Declaration, Definition
+from hayoo.model.grammar import Grammar, Scheme, Term
+from hayoo.types.synonyms import Synonym, parse_alike
+from hayoo.types.terms import heads, map_scheme, padded, relabel
 
-_LIST_MODULES = ("Data.List", "GHC.List", "GHC.Types", "GHC.Base")
 # A name without a link means its best-known namesake only if that is this important.
 _WELL_KNOWN = 0.7
 # The variables that stand for arguments left out are numbered from here down.
@@ -39,32 +38,37 @@ class Meaning(msgspec.Struct, array_like=True):
 
 
 class Meanings:
-    def __init__(self, linker: Linker, language: str, declarations: list[Declaration]) -> None:
-        self.linker, self.language, self._modules = linker, language, linker.layout.modules
+    def __init__(
+        self, linker: Linker, language: str, grammar: Grammar, declarations: list[Declaration]
+    ) -> None:
+        self.linker, self.grammar, self._modules = linker, grammar, linker.layout.modules
         # By the number of a name, the most arguments that it is given.
         self._arities: Counter[int] = Counter()
         self.synonyms: dict[int, Synonym] = {}
         self._numbers = {name: number for number, name in enumerate(BUILT_IN)}
         self._meanings = [[Meaning("data", 1, [])] for _ in BUILT_IN]
-        self._of_hit: dict[int, int] = {}
+        self._of_definition: dict[int, int] = {}
         self._in_site: dict[tuple[int, str], int] = {}
         self._outside: dict[tuple[str, str], int] = {}
-        own = (each for each in declarations if self._modules[each.hit.page].language == language)
+        own = (
+            each
+            for each in declarations
+            if self._modules[each.definition.page].language == language
+        )
         # Each name's meanings are numbered from the most important down.
-        for declaration in sorted(own, key=lambda each: -each.hit.importance):
-            self._declare(declaration.hit, declaration.name, declaration.kind)
+        for declaration in sorted(own, key=lambda each: -each.definition.importance):
+            self._declare(declaration.definition, declaration.name, declaration.kind)
 
-    def _declare(self, hit: PlannedHit, name: str, kind: str) -> None:
-        modules = [self._modules[place.module] for place in hit.places]
+    def _declare(self, definition: Definition, name: str, kind: str) -> None:
+        modules = [self._modules[place.module] for place in definition.places]
         names = list(dict.fromkeys(dotted(module.name) for module in modules))
         name = name.rpartition(".")[2] if name[0].isalpha() else name
-        name = notation(self.language).type_name(name, self._modules[hit.page].name)
-        if name == "List" and any(module in _LIST_MODULES for module in names):
-            name = "[]"
-        name = f"({name})" if name[:1] == "," else name
-        self._of_hit[hit.number] = self._add(name, Meaning(kind, round(hit.importance, 3), names))
+        name = self.grammar.declared_name(name, self._modules[definition.page].name, names)
+        self._of_definition[definition.number] = self._add(
+            name, Meaning(kind, round(definition.importance, 3), names)
+        )
         for module in modules:
-            self._in_site.setdefault((module.site, name), self._of_hit[hit.number])
+            self._in_site.setdefault((module.site, name), self._of_definition[definition.number])
 
     def _add(self, name: str, meaning: Meaning) -> int:
         number = self._numbers.setdefault(name, len(self._numbers))
@@ -84,14 +88,9 @@ class Meanings:
         return lambda template: template.json.format(*map(resolve, template.constructors))
 
     def resolve(self, page: int, written: str, link: str) -> int:
-        if link and (hit := self.linker.hit(page, link)) in self._of_hit:
-            return self._of_hit[hit or 0]
-        name = written.rpartition(".")[2] if written[0].isalpha() else written
-        module = link.partition("#")[0].rpartition("/")[2].removesuffix(".html").replace("-", ".")
-        if self.language != HASKELL:
-            module = written.rpartition(".")[0]
-        if name == "List" and module in _LIST_MODULES:
-            name = "[]"
+        if link and (definition := self.linker.definition(page, link)) in self._of_definition:
+            return self._of_definition[definition or 0]
+        name, module = self.grammar.used_name(written, link)
         if (number := self._numbers.get(name)) is not None:
             known = self._meanings[number]
             if number < len(BUILT_IN):
@@ -106,9 +105,9 @@ class Meanings:
             self._outside[name, module] = self._add(name, Meaning("", 0, [module]))
         return self._outside[name, module]
 
-    def define(self, hit: int, kind: str, scheme: Scheme) -> None:
-        if hit in self._of_hit:
-            self._define(self._of_hit[hit], kind, scheme)
+    def define(self, definition: int, kind: str, scheme: Scheme) -> None:
+        if definition in self._of_definition:
+            self._define(self._of_definition[definition], kind, scheme)
 
     def _define(self, constructor: int, kind: str, scheme: Scheme) -> None:
         head = scheme.arguments[0]
@@ -121,8 +120,8 @@ class Meanings:
                 self._meaning(constructor).synonym = self.synonyms[constructor] = synonym
 
     def assume(self, alias: str) -> None:
-        """Take an alias from the configuration. In Haskell, the pages' own come first."""
-        signature = parse_assumed(self.language, alias)
+        """Take an alias from the configuration."""
+        signature = parse_alike(self.grammar, alias)
         name = signature.constructors[signature.scheme.arguments[0][0]].name
         for used, _ in signature.constructors:
             if used not in self._numbers:
@@ -133,7 +132,7 @@ class Meanings:
             for term in (signature.scheme.arguments[0], signature.scheme.result)
         )
         for position, meaning in enumerate(self._meanings[self._numbers[name]]):
-            if not meaning.kind or self.language != HASKELL:
+            if not meaning.kind or not self.grammar.prefers_documented_aliases:
                 self._define(head[0] | position, "synonym", Scheme([], [head], body))
 
     def even_out(self, schemes: list[Scheme]) -> list[Scheme]:

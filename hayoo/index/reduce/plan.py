@@ -1,7 +1,7 @@
-"""The first half of the reduce: which hits there are, where each is shown, and how much it weighs.
+"""The first half of the reduce: the definitions, where each is shown, and how much it weighs.
 
 The writers of a generation all work from the plan, so they can run side by side. It is stored in
-slices, one for each input, so that a writer holds only the hits of the part in hand.
+slices, one for each input, so that a writer holds only the definitions of the part in hand.
 """
 
 from array import array
@@ -14,8 +14,8 @@ import msgspec
 
 from hayoo.index.format.sites import Site
 from hayoo.index.format.tables import Table, write_table
-from hayoo.index.map.parts import Content, Input, read_part, write_part
-from hayoo.readers.entries import Entry
+from hayoo.index.map.parts import Content, PartPages, read_part, write_part
+from hayoo.model.entry import Entry
 
 
 class Module(msgspec.Struct, array_like=True, frozen=True, gc=False):
@@ -30,17 +30,19 @@ class Module(msgspec.Struct, array_like=True, frozen=True, gc=False):
 
 
 class Place(msgspec.Struct, array_like=True, frozen=True, gc=False, omit_defaults=True):
-    """A module that exports a hit."""
+    """A module that exports a definition."""
 
     module: int
     # The module whose page shows it. It is another for a `module X` re-export.
     page: int
-    # Only where this page differs from the hit's own record.
+    # Only where this page differs from the definition's own record.
     anchor: str | None = None
     signature: str | None = None
 
 
-class PlannedHit(msgspec.Struct, array_like=True, gc=False):
+class Definition(msgspec.Struct, array_like=True, gc=False):
+    """One function or type, however many pages show it."""
+
     # The page that its content comes from, and its position among that page's entries.
     page: int
     position: int
@@ -51,13 +53,13 @@ class PlannedHit(msgspec.Struct, array_like=True, gc=False):
     # Definitions are numbered in the order of their pages, and then instances are.
     number: int = 0
     # Its number in the text index. See `carry.py`.
-    ticket: int = 0
+    text_id: int = 0
 
 
 class Declaration(msgspec.Struct, array_like=True, frozen=True, gc=False):
     """A type or class, which signatures may name."""
 
-    hit: PlannedHit
+    definition: Definition
     name: str
     kind: str
 
@@ -72,18 +74,18 @@ def package_entry(entries: Sequence[Entry], position: int, package: str) -> Entr
 
 class Layout(msgspec.Struct):
     sites: list[Site]
-    inputs: list[Input]
+    inputs: list[PartPages]
     # The number of each input's first page, and then the number of pages.
     starts: list[int] = []
     modules: list[Module] = []
     # For each site, its share of the links between packages, from 0 to 1.
     site_ranks: list[float] = []
 
-    # The generation whose text index is carried on, the first ticket that it lacks, and those
-    # of its hits that are gone.
+    # The generation whose text index is carried on, the first text id that it lacks, and those
+    # of its definitions that are gone.
     base: str = ""
-    first_new_ticket: int = 0
-    spent_tickets: list[int] = []
+    first_new_text_id: int = 0
+    spent_text_ids: list[int] = []
 
     def input_of(self, page: int) -> int:
         return bisect_right(self.starts, page) - 1
@@ -93,25 +95,25 @@ class Draft(msgspec.Struct):
     """The whole plan, as the planner holds it."""
 
     layout: Layout
-    hits: list[PlannedHit] = []
-    # For each module, the hit behind each anchor of its page.
+    definitions: list[Definition] = []
+    # For each module, the definition behind each anchor of its page.
     anchors: list[dict[str, int]] = []
     declarations: list[Declaration] = []
 
     def write(self, folder: Path) -> None:
         encode, layout = msgspec.msgpack.Encoder().encode, self.layout
-        by_page: list[list[PlannedHit]] = [[] for _ in range(layout.starts[-1])]
-        for hit in self.hits:
-            by_page[hit.page].append(hit)
+        by_page: list[list[Definition]] = [[] for _ in range(layout.starts[-1])]
+        for definition in self.definitions:
+            by_page[definition.page].append(definition)
         slices = (
             by_page[start:end] for start, end in zip(layout.starts, layout.starts[1:], strict=False)
         )
         folder.mkdir(exist_ok=True)
         write_part(folder / "layout", layout)
         write_part(folder / "declarations", self.declarations)
-        write_table(str(folder / "hits"), map(encode, slices))
+        write_table(str(folder / "definitions"), map(encode, slices))
         write_table(str(folder / "anchors"), map(encode, self.anchors))
-        importance = array("f", [hit.importance for hit in self.hits])
+        importance = array("f", [definition.importance for definition in self.definitions])
         write_table(str(folder / "importance"), [importance.tobytes()])
 
 
@@ -123,20 +125,30 @@ class Plan:
         self.layout = layout = read_part(folder / "layout", Layout)
         self.sites, self.modules = layout.sites, layout.modules
         self.importance = Table(str(folder / "importance")).view(0).cast("f")
-        self._hits, anchors = Table(str(folder / "hits")), Table(str(folder / "anchors"))
+        self._definitions, anchors = (
+            Table(str(folder / "definitions")),
+            Table(str(folder / "anchors")),
+        )
         self.anchors = lru_cache(maxsize=5000)(lambda page: msgspec.msgpack.decode(anchors[page]))
 
     def declarations(self) -> list[Declaration]:
         return read_part(self._folder / "declarations", list[Declaration])
 
     def pages(
-        self, view: type[Content], least_ticket: int = 0
-    ) -> Iterator[tuple[Content, list[PlannedHit]]]:
-        """Yield each page with the hits whose content it has, reading one part at a time."""
-        for number in range(len(self._hits)):
-            by_page = msgspec.msgpack.decode(self._hits[number], type=list[list[PlannedHit]])
-            if least_ticket:
-                by_page = [[hit for hit in hits if hit.ticket >= least_ticket] for hits in by_page]
+        self, view: type[Content], least_text_id: int = 0
+    ) -> Iterator[tuple[Content, list[Definition]]]:
+        """Yield each page with the definitions whose content it has, reading one part at a time."""
+        for number in range(len(self._definitions)):
+            by_page = msgspec.msgpack.decode(self._definitions[number], type=list[list[Definition]])
+            if least_text_id:
+                by_page = [
+                    [
+                        definition
+                        for definition in definitions
+                        if definition.text_id >= least_text_id
+                    ]
+                    for definitions in by_page
+                ]
             if any(by_page):
                 pages = (page for _, _, page in self.layout.inputs[number].pages(view))
                 yield from (pair for pair in zip(pages, by_page, strict=True) if pair[1])

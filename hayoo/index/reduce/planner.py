@@ -10,68 +10,75 @@ from typing import Any
 
 import numpy as np
 
-from hayoo.index.config import Ranking
+from hayoo.common.naming import dotted
+from hayoo.index.config import RankingSettings
 from hayoo.index.format.sites import Site, plain_anchor
 from hayoo.index.map.facts import Facts, Template
-from hayoo.index.map.parts import Input, PagePart
-from hayoo.index.reduce.identity import Definition, Sighting, merge, sightings_of
+from hayoo.index.map.parts import PagePart, PartPages
+from hayoo.index.reduce.identity import BriefEntry, EntryGroup, brief_entries, merge
 from hayoo.index.reduce.importance import Floats, Patterns, by_group, combine, log_scale, page_rank
 from hayoo.index.reduce.linker import Linker
-from hayoo.index.reduce.plan import Declaration, Draft, Layout, Module, Place, PlannedHit
-from hayoo.model.kinds import CONTAINERS, HASKELL, SECTION, dotted
-from hayoo.readers.entries import Entry
+from hayoo.index.reduce.plan import Declaration, Definition, Draft, Layout, Module, Place
+from hayoo.languages import language
+from hayoo.model.entry import Entry
+from hayoo.model.kinds import CONTAINERS, SECTION
 
-# A sighting of an instance: its page, position, defining module, source link and type.
+# An instance as one page lists it: its page, position, defining module, source link and type.
 _Instance = tuple[int, int, str, str, Template]
-# When choosing the module to show a hit under, beside the weights of importance.
+# When choosing the module to show a definition under, beside the weights of importance.
 _DEFINING_PACKAGE = 2.0
 _OLDER_VERSION = 50
 _PER_LEVEL = 0.12
 _PER_LETTER = 0.002
 
 
-def make_plan(sites: list[Site], inputs: list[Input], ranking: Ranking) -> Draft:
+def make_plan(sites: list[Site], inputs: list[PartPages], ranking: RankingSettings) -> Draft:
     return _Planner(Layout(sites, inputs), ranking).draft
 
 
 class _Planner:
-    def __init__(self, layout: Layout, ranking: Ranking) -> None:
+    def __init__(self, layout: Layout, ranking: RankingSettings) -> None:
         self.layout, self.draft = layout, Draft(layout)
         self.weights = ranking.importance
         self.ranking = ranking
         self.instances: list[_Instance] = []
         self.reexports: list[tuple[int, str]] = []
         self.page_factors: list[float] = []
-        # Most hits have one place, which they can share with their neighbours.
+        # Most definitions have one place, which they can share with their neighbours.
         self.alone = cache(lambda module, page: (Place(module, page),))
-        sightings = self.read()
+        entries = self.read()
         self.linker = Linker(layout, self.draft.anchors.__getitem__)
-        self.deprecated = {s.page for s in sightings if s.kind == "module" and s.is_deprecated}
-        definitions = merge(sightings, self.linker)
-        self.site_ranks = self.rank_sites(sightings, definitions)
-        del sightings
+        self.deprecated = {s.page for s in entries if s.kind == "module" and s.is_deprecated}
+        groups = merge(entries, self.linker)
+        self.site_ranks = self.rank_sites(entries, groups)
+        del entries
         layout.site_ranks = self.site_ranks.tolist()
         self.module_signals = self.judge_modules()
         self.module_scores = self.score_modules()
         self.exporters = self.follow_reexports()
-        self.rank_entries(self.add_definitions(definitions))
-        del definitions
+        self.rank_entries(self.add_definitions(groups))
+        del groups
         self.add_instances()
 
-    def add_definitions(self, definitions: list[Definition]) -> list[list[Sighting]]:
-        """Return the sightings of each hit, its own first."""
+    def add_definitions(self, groups: list[EntryGroup]) -> list[list[BriefEntry]]:
+        """Return the entries of each definition, its own first."""
         draft = self.draft
-        hits = list(map(self.place, definitions))
-        order = np.lexsort(([hit.position for hit in hits], [hit.page for hit in hits])).tolist()
-        draft.hits += [hits[n] for n in order]
-        sightings = [definitions[n].sightings for n in order]
-        for number, (hit, group) in enumerate(zip(draft.hits, sightings, strict=True)):
-            hit.number = number
-            for seen in group:
-                draft.anchors[seen.page].setdefault(plain_anchor(seen.anchor), number)
-            if group[0].is_declaration and group[0].kind not in (*CONTAINERS, "macro"):
-                draft.declarations.append(Declaration(hit, group[0].name, group[0].kind))
-        return sightings
+        definitions = list(map(self.place, groups))
+        order = np.lexsort(
+            (
+                [definition.position for definition in definitions],
+                [definition.page for definition in definitions],
+            )
+        ).tolist()
+        draft.definitions += [definitions[n] for n in order]
+        entries = [groups[n].entries for n in order]
+        for number, (definition, same) in enumerate(zip(draft.definitions, entries, strict=True)):
+            definition.number = number
+            for entry in same:
+                draft.anchors[entry.page].setdefault(plain_anchor(entry.anchor), number)
+            if same[0].is_declaration and same[0].kind not in (*CONTAINERS, "macro"):
+                draft.declarations.append(Declaration(definition, same[0].name, same[0].kind))
+        return entries
 
     def lay_out(self) -> Iterator[PagePart]:
         layout = self.layout
@@ -89,11 +96,11 @@ class _Planner:
                 yield page
         layout.starts.append(len(layout.modules))
 
-    def read(self) -> list[Sighting]:
-        sightings: list[Sighting] = []
+    def read(self) -> list[BriefEntry]:
+        entries: list[BriefEntry] = []
         pool: dict[Any, Any] = {}
         for number, page in enumerate(self.lay_out()):
-            sightings += sightings_of(number, page, pool)
+            entries += brief_entries(number, page, pool)
             self.reexports += [(number, href) for _, href in page.reexports]
             for position, (instance, template) in enumerate(page.instances):
                 is_orphan = instance.anchor.startswith("section.")
@@ -107,21 +114,21 @@ class _Planner:
                 self.instances.append(
                     (number, position, module, pool.setdefault(source, source), template)
                 )
-        return sightings
+        return entries
 
-    def rank_sites(self, sightings: list[Sighting], definitions: list[Definition]) -> Floats:
+    def rank_sites(self, entries: list[BriefEntry], groups: list[EntryGroup]) -> Floats:
         """A package votes for those that it links to, and those that it re-exports from."""
         modules = self.layout.modules
         links: Counter[tuple[int, int]] = Counter()
-        for page, group in groupby(sightings, attrgetter("page")):
-            for href, count in Counter(chain.from_iterable(seen.links for seen in group)).items():
+        for page, same in groupby(entries, attrgetter("page")):
+            for href, count in Counter(chain.from_iterable(entry.links for entry in same)).items():
                 if "/" in href and (target := self.linker.page(page, href)) is not None:
                     links[modules[page].site, modules[target].site] += count
         links.update(
-            (modules[seen.page].site, definition.site)
-            for definition in definitions
-            if definition.site is not None
-            for seen in definition.sightings
+            (modules[entry.page].site, group.site)
+            for group in groups
+            if group.site is not None
+            for entry in group.entries
         )
         edges = [(a, b, np.log1p(count)) for (a, b), count in links.items() if a != b]
         sources, targets, weights = np.array(edges).reshape(-1, 3).T
@@ -181,81 +188,82 @@ class _Planner:
             exporters[module] = sorted(found - {module})
         return exporters
 
-    def place(self, definition: Definition) -> PlannedHit:
-        modules, sightings = self.layout.modules, definition.sightings
-        if len(sightings) == 1 and (page := sightings[0].page) not in self.exporters:
-            return PlannedHit(page, sightings[0].position, False, self.alone(page, page))
+    def place(self, group: EntryGroup) -> Definition:
+        modules, entries = self.layout.modules, group.entries
+        if len(entries) == 1 and (page := entries[0].page) not in self.exporters:
+            return Definition(page, entries[0].position, False, self.alone(page, page))
 
         def order(module: int) -> tuple[float, int]:
-            is_defining = modules[module].site == definition.site
+            is_defining = modules[module].site == group.site
             return -self.module_scores[module] - _DEFINING_PACKAGE * is_defining, module
 
-        sightings.sort(key=lambda seen: (seen.is_minor, order(seen.page)))
-        own = sightings[0]
+        entries.sort(key=lambda entry: (entry.is_minor, order(entry.page)))
+        own = entries[0]
         places = {
-            seen.page: Place(
-                seen.page,
-                seen.page,
-                None if seen.anchor == own.anchor else seen.anchor,
-                None if seen.signature == own.signature else seen.signature,
+            entry.page: Place(
+                entry.page,
+                entry.page,
+                None if entry.anchor == own.anchor else entry.anchor,
+                None if entry.signature == own.signature else entry.signature,
             )
-            for seen in sightings
+            for entry in entries
         }
-        for seen in sightings if own.anchor else ():
-            for module in self.exporters.get(seen.page, ()):
-                places.setdefault(module, Place(module, seen.page, places[seen.page].anchor))
-        minor = {seen.page for seen in sightings if seen.is_minor}
+        for entry in entries if own.anchor else ():
+            for module in self.exporters.get(entry.page, ()):
+                places.setdefault(module, Place(module, entry.page, places[entry.page].anchor))
+        minor = {entry.page for entry in entries if entry.is_minor}
         ordered = [places[m] for m in sorted(places, key=lambda m: (m in minor, order(m)))]
-        return PlannedHit(own.page, own.position, False, tuple(ordered))
+        return Definition(own.page, own.position, False, tuple(ordered))
 
-    def rank_entries(self, sightings: list[list[Sighting]]) -> None:
-        hits, modules = self.draft.hits, self.layout.modules
-        own = [seen[0] for seen in sightings]
+    def rank_entries(self, entries: list[list[BriefEntry]]) -> None:
+        definitions, modules = self.draft.definitions, self.layout.modules
+        own = [entry[0] for entry in entries]
         sources, targets = array("i"), array("i")
-        for number, seen in enumerate(own):
-            for href in seen.links:
-                if (target := self.linker.hit(seen.page, href)) not in (None, number):
+        for number, entry in enumerate(own):
+            for href in entry.links:
+                if (target := self.linker.definition(entry.page, href)) not in (None, number):
                     sources.append(number)
                     targets.append(target or 0)
-        home = np.array([hit.places[0].module for hit in hits])
+        home = np.array([definition.places[0].module for definition in definitions])
         site = np.array([module.site for module in modules])[home]
         # Each package has one vote, so that a generated binding does not outvote the rest.
         start = 1 / np.maximum(np.bincount(site), 100)[site]
         rank = page_rank(sources, targets, np.ones(len(sources)), start)
-        languages = [modules[seen.page].language for seen in own]
+        languages = [modules[entry.page].language for entry in own]
         rank = by_group(lambda r: log_scale(np.maximum(r, np.quantile(r, 0.75))), rank, languages)
         signals = {name: values[home] for name, values in self.module_signals.items()}
         signals["deprecated"] = np.maximum(signals["deprecated"], [s.is_deprecated for s in own])
-        packages = [len(g) == 1 or len({modules[seen.page].site for seen in g}) for g in sightings]
+        packages = [len(g) == 1 or len({modules[entry.page].site for entry in g}) for g in entries]
         importance = combine(
             {
                 **signals,
                 "entry_rank": np.maximum(rank, (rank + self.owner_ranks(own, rank)) / 2),
                 "reexports": log_scale(np.array(packages, float)),
-                "undocumented": [not seen.doc for seen in own],
+                "undocumented": [not entry.doc for entry in own],
                 "long_name": np.minimum([len(s.name) * (s.kind != SECTION) for s in own], 40) / 40,
-                "member": [seen.kind in ("field", "constructor", "pattern") for seen in own],
-                "container": [seen.kind in CONTAINERS for seen in own],
+                "member": [entry.kind in ("field", "constructor", "pattern") for entry in own],
+                "container": [entry.kind in CONTAINERS for entry in own],
             },
             self.weights,
         )
         shares = {name: settings.share for name, settings in self.ranking.languages.items()}
-        for hit, seen, value in zip(hits, own, importance.tolist(), strict=True):
-            share = self.ranking.minor_share if seen.is_minor else 1
-            share *= shares.get(modules[seen.page].language, 1)
-            hit.importance = value * share * self.page_factors[hit.page]
+        for definition, entry, value in zip(definitions, own, importance.tolist(), strict=True):
+            share = self.ranking.minor_share if entry.is_minor else 1
+            share *= shares.get(modules[entry.page].language, 1)
+            definition.importance = value * share * self.page_factors[definition.page]
 
-    def owner_ranks(self, own: list[Sighting], rank: Floats) -> Floats:
-        """Links lead to `String` far more than to its methods. In Haskell they stand alone."""
+    def owner_ranks(self, own: list[BriefEntry], rank: Floats) -> Floats:
+        """Links lead to `String` far more than to its methods, unless those stand alone."""
         modules = self.layout.modules
-        members = [(n, s) for n, s in enumerate(own) if modules[s.page].language != HASKELL]
+        stand_alone = [language(module.language).members_belong_to_module for module in modules]
+        members = [(n, entry) for n, entry in enumerate(own) if not stand_alone[entry.page]]
         owners: dict[tuple[int, str], float] = {}
-        for number, seen in members:
-            key = seen.page, seen.name.rpartition(".")[2] if seen.kind != "module" else ""
+        for number, entry in members:
+            key = entry.page, entry.name.rpartition(".")[2] if entry.kind != "module" else ""
             owners[key] = max(owners.get(key, 0), rank[number])
         ranks = np.zeros(len(own))
-        for number, seen in members:
-            ranks[number] = owners.get((seen.page, seen.parent.rpartition(".")[2]), rank[number])
+        for number, entry in members:
+            ranks[number] = owners.get((entry.page, entry.parent.rpartition(".")[2]), rank[number])
         return ranks
 
     def _older_site(self, page: int) -> int | None:
@@ -264,12 +272,13 @@ class _Planner:
 
     def add_instances(self) -> None:
         """An instance is listed under its class, its types, and every re-export of those."""
-        layout, hits = self.layout, self.draft.hits
+        layout, definitions = self.layout, self.draft.definitions
         found: dict[Hashable, tuple[float, list[int], _Instance]] = {}
         for instance in self.instances:
             page, _, module, _, template = instance
             targets = [
-                self.linker.hit(page, link) if link else None for _, link in template.constructors
+                self.linker.definition(page, link) if link else None
+                for _, link in template.constructors
             ]
             names = [name.rpartition(".")[2] for name, _ in template.constructors]
             # Where it is defined settles which namesakes it is about. Failing that, links do.
@@ -278,26 +287,35 @@ class _Planner:
             if key not in found or score > found[key][0]:
                 found[key] = score, [target for target in targets if target is not None], instance
         numbers = {(module.site, module.name): n for n, module in enumerate(layout.modules)}
-        by_name = {m.name: m.site for m in reversed(layout.modules) if m.language == HASKELL}
+        by_name = {(m.language, m.name): m.site for m in reversed(layout.modules)}
         for _, types, (page, position, module, source, _) in sorted(
             found.values(), key=lambda f: f[2][:2]
         ):
             here = layout.modules[page]
             # Its rarest type or class is the likeliest to be from the same package.
-            rarest = min((hits[t] for t in types), key=lambda hit: hit.importance, default=None)
+            rarest = min(
+                (definitions[t] for t in types),
+                key=lambda definition: definition.importance,
+                default=None,
+            )
             guesses = [layout.modules[rarest.places[0].module].site] if rarest else []
             if source and (linked := self.linker.finder.follow(here.site, source)[0]) is not None:
                 guesses.insert(0, linked)
             guesses.insert(len(guesses) * layout.sites[here.site].is_current, here.site)
             known = [site for site in guesses if (site, module) in numbers]
-            site = known[0] if known else by_name.get(module, guesses[0])
+            site = known[0] if known else by_name.get((here.language, module), guesses[0])
             home = (site, module) if module else (here.site, here.name)
             if home not in numbers:
                 numbers[home] = len(layout.modules)
-                layout.modules.append(Module(*home, "", HASKELL))
+                layout.modules.append(Module(*home, "", here.language))
             importance = rarest.importance if rarest else 0
-            hits.append(
-                PlannedHit(
-                    page, position, True, self.alone(numbers[home], page), importance, len(hits)
+            definitions.append(
+                Definition(
+                    page,
+                    position,
+                    True,
+                    self.alone(numbers[home], page),
+                    importance,
+                    len(definitions),
                 )
             )

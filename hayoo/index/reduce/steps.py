@@ -10,8 +10,8 @@ import msgspec
 
 from hayoo.index.config import Config
 from hayoo.index.format.sites import Site
-from hayoo.index.map.parts import Input
-from hayoo.index.reduce.carry import assign_tickets
+from hayoo.index.map.parts import PartPages
+from hayoo.index.reduce.carry import assign_text_ids
 from hayoo.index.reduce.plan import Plan
 from hayoo.index.reduce.planner import make_plan
 from hayoo.index.reduce.write_records import write_records
@@ -27,7 +27,7 @@ _WRITERS = (write_text, write_types, write_records)
 
 def reduce_parts(
     sites: list[Site],
-    inputs: list[Input],
+    inputs: list[PartPages],
     config: Config,
     folder: Path,
     base: Path | None,
@@ -47,10 +47,10 @@ def reduce_parts(
 
 
 def _plan(
-    sites: list[Site], inputs: list[Input], config: Config, base: Path | None, target: Path
+    sites: list[Site], inputs: list[PartPages], config: Config, base: Path | None, target: Path
 ) -> None:
     plan = make_plan(sites, inputs, config.ranking)
-    assign_tickets(plan, base, target.parent)
+    assign_text_ids(plan, base, target.parent)
     plan.write(target)
 
 

@@ -1,4 +1,4 @@
-"""Writes what is shown of each hit. `generation.py` reads it back."""
+"""Writes what is shown of each definition. `generation.py` reads it back."""
 
 from array import array
 from collections import Counter
@@ -11,10 +11,10 @@ import msgspec
 from hayoo.index.config import Config
 from hayoo.index.format.packed import write_packed_table
 from hayoo.index.format.tables import write_table
-from hayoo.index.reduce.documents import hits_with_entries, home_parts, text_reader
-from hayoo.index.reduce.plan import Place, Plan, PlannedHit
+from hayoo.index.reduce.documents import home_parts, text_reader, with_entries
+from hayoo.index.reduce.plan import Definition, Place, Plan
+from hayoo.model.entry import Entry
 from hayoo.model.kinds import SECTION
-from hayoo.readers.entries import Entry
 
 _encode = msgspec.json.Encoder().encode
 
@@ -26,24 +26,24 @@ def write_records(plan: Plan, config: Config, folder: Path) -> dict[str, Any]:
         if context.preview and (context.xpath != "doc" or context.prefilter)
     ]
 
-    def record(hit: PlannedHit, entry: Entry) -> bytes:
+    def record(definition: Definition, entry: Entry) -> bytes:
         previews = {}
         for context, read in (pair for pair in previewed if pair[0].takes(entry.kind)):
-            module = plan.modules[hit.places[0].module]
+            module = plan.modules[definition.places[0].module]
             previews[context.name] = read(entry, home_parts(module, plan.sites[module.site]))
-        places = [_short(place) for place in hit.places]
-        return _encode([*msgspec.structs.astuple(entry), previews, hit.page, places])
+        places = [_short(place) for place in definition.places]
+        return _encode([*msgspec.structs.astuple(entry), previews, definition.page, places])
 
     tally = _Tally(plan)
 
     def in_order() -> Iterator[bytes]:
         instances = []
-        for hit, entry in hits_with_entries(plan):
-            tally.add(hit, entry)
-            if hit.is_instance:
-                instances.append(record(hit, entry))
+        for definition, entry in with_entries(plan):
+            tally.add(definition, entry)
+            if definition.is_instance:
+                instances.append(record(definition, entry))
             else:
-                yield record(hit, entry)
+                yield record(definition, entry)
         yield from instances
 
     write_packed_table(str(folder / "records"), in_order(), with_checksums=True)
@@ -68,14 +68,14 @@ class _Tally:
         self._languages: Counter[str] = Counter()
         self._sections: Counter[str] = Counter()
 
-    def add(self, hit: PlannedHit, entry: Entry) -> None:
-        if hit.is_instance:
+    def add(self, definition: Definition, entry: Entry) -> None:
+        if definition.is_instance:
             self._instances += 1
             return
-        self._shown += sum([place.module == place.page for place in hit.places])
+        self._shown += sum([place.module == place.page for place in definition.places])
         if entry.kind != "package":
             counts = self._sections if entry.kind == SECTION else self._languages
-            counts[self._plan.modules[hit.page].language] += 1
+            counts[self._plan.modules[definition.page].language] += 1
 
     def settings(self) -> dict[str, Any]:
         plan = self._plan

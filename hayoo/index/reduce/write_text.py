@@ -1,4 +1,4 @@
-"""Writes the text index: one tantivy document for each hit."""
+"""Writes the text index: one tantivy document for each definition."""
 
 import shutil
 from collections.abc import Callable
@@ -8,14 +8,16 @@ from typing import Any
 
 import tantivy
 
+from hayoo.common.naming import dotted
 from hayoo.index.config import Config, Context
 from hayoo.index.format import fields, scopes
 from hayoo.index.format.analysis import Analyzer
 from hayoo.index.format.scopes import term
-from hayoo.index.reduce.documents import hits_with_entries, home_parts, reads_only_home, text_reader
-from hayoo.index.reduce.plan import Plan, PlannedHit
-from hayoo.model.kinds import HASKELL, SECTION, dotted
-from hayoo.readers.entries import Entry
+from hayoo.index.reduce.documents import home_parts, reads_only_home, text_reader, with_entries
+from hayoo.index.reduce.plan import Definition, Plan
+from hayoo.languages import language
+from hayoo.model.entry import Entry
+from hayoo.model.kinds import SECTION
 
 _WRITER_BYTES = 500_000_000
 # The name of a field, and terms with spaces between them.
@@ -27,15 +29,15 @@ def write_text(plan: Plan, config: Config, folder: Path) -> dict[str, Any]:
     index = _open(folder / "text", plan.layout.base, config.contexts)
     # One thread keeps the documents in one order, and so the ties.
     writer = index.writer(_WRITER_BYTES, num_threads=1)
-    if spent := plan.layout.spent_tickets:
+    if spent := plan.layout.spent_text_ids:
         writer.delete_documents_by_query(
-            tantivy.Query.term_set_query(index.schema, fields.TICKET, spent)
+            tantivy.Query.term_set_query(index.schema, fields.TEXT_ID, spent)
         )
-    filler = cache(lambda number, language: _filler(config.contexts[number], language))
+    filler = cache(lambda number, locale: _filler(config.contexts[number], locale))
 
     @lru_cache(maxsize=1000)
     def at_home(number: int, is_section: bool) -> tuple[dict[str, str], _Filling, list[_Filler]]:
-        """Return a module's parts, the terms that all its hits share, and what gives the rest."""
+        """Return a module's parts, the terms that its definitions share, and what gives more."""
         module = plan.modules[number]
         home, kind = home_parts(module, plan.sites[module.site]), SECTION * is_section
         shared, own = [], []
@@ -50,20 +52,20 @@ def write_text(plan: Plan, config: Config, folder: Path) -> dict[str, Any]:
     scope = _ScopeWriter(plan)
     spread = config.ranking.words["importance_range"]
     sentence_spread = spread ** config.ranking.words["sentence_importance"]
-    for hit, entry in hits_with_entries(plan, plan.layout.first_new_ticket):
+    for definition, entry in with_entries(plan, plan.layout.first_new_text_id):
         document = tantivy.Document()
-        document.add_integer(fields.TICKET, hit.ticket)
+        document.add_integer(fields.TEXT_ID, definition.text_id)
         document.add_float(
-            fields.WEIGHT, fields.weight_value(fields.word_factor(hit.importance, spread))
+            fields.WEIGHT, fields.weight_value(fields.word_factor(definition.importance, spread))
         )
         document.add_float(
             fields.SENTENCE_WEIGHT,
-            fields.weight_value(fields.word_factor(hit.importance, sentence_spread)),
+            fields.weight_value(fields.word_factor(definition.importance, sentence_spread)),
         )
         add = document.add_text
-        add(fields.SCOPE, scope.terms(hit, entry))
-        if not hit.is_instance:
-            home, shared, own = at_home(hit.places[0].module, entry.kind == SECTION)
+        add(fields.SCOPE, scope.terms(definition, entry))
+        if not definition.is_instance:
+            home, shared, own = at_home(definition.places[0].module, entry.kind == SECTION)
             for field, terms in shared:
                 add(field, terms)
             for fill in own:
@@ -91,7 +93,7 @@ def _open(folder: Path, base: str, contexts: list[Context]) -> tantivy.Index:
     def add_terms(name: str, detail: str) -> None:
         builder.add_text_field(name, tokenizer_name="whitespace", index_option=detail)
 
-    builder.add_integer_field(fields.TICKET, fast=True, indexed=True)
+    builder.add_integer_field(fields.TEXT_ID, fast=True, indexed=True)
     builder.add_float_field(fields.WEIGHT, fast=True)
     builder.add_float_field(fields.SENTENCE_WEIGHT, fast=True)
     add_terms(fields.SCOPE, "basic")
@@ -105,8 +107,8 @@ def _open(folder: Path, base: str, contexts: list[Context]) -> tantivy.Index:
     return tantivy.Index(builder.build(), str(folder))
 
 
-def _filler(context: Context, language: str) -> _Filler:
-    read, spaced = text_reader(context), Analyzer(context.tokeniser, language).spaced
+def _filler(context: Context, locale: str) -> _Filler:
+    read, spaced = text_reader(context), Analyzer(context.tokeniser, locale).spaced
     field, lengths = fields.terms_field(context.name), range(1, context.short_prefixes + 1)
     prefixes, grams = fields.prefixes_field(context.name), fields.grams_field(context.name)
 
@@ -134,16 +136,17 @@ class _ScopeWriter:
         self.shared = lru_cache(maxsize=4096)(self._shared)
         self.of_place = lru_cache(maxsize=50_000)(self._of_place)
 
-    def terms(self, hit: PlannedHit, entry: Entry) -> str:
-        is_free = self.modules[hit.page].language == HASKELL or entry.kind == SECTION
-        places = tuple([place.module for place in hit.places])
+    def terms(self, definition: Definition, entry: Entry) -> str:
+        rules = language(self.modules[definition.page].language)
+        is_free = rules.members_belong_to_module or entry.kind == SECTION
+        places = tuple([place.module for place in definition.places])
         shared = self.shared(places, entry.kind, None if is_free else entry.parent)
-        if hit.is_instance or entry.kind == SECTION:
+        if definition.is_instance or entry.kind == SECTION:
             return shared
         return f"{shared} {scopes.name_terms(entry.name)}"
 
     def _shared(self, places: tuple[int, ...], kind: str, parent: str | None) -> str:
-        """`parent` is None where a qualifier names only the module, as in Haskell."""
+        """`parent` is None where a qualifier names only the module, and never the class."""
         home = self.modules[places[0]]
         terms = [term(scopes.KIND, kind), term(scopes.HOME_MODULE, home.name)]
         if not self.sites[home.site].is_current:
@@ -164,11 +167,11 @@ class _ScopeWriter:
             terms += [term(scopes.HOME_PACKAGE, package), term(scopes.LANGUAGE, module.language)]
         path = dotted(".".join(filter(None, [module.name, parent])))
         if path and (is_at_home or parent is not None):
-            terms += scopes.qualifier_terms(path, module.language == HASKELL)
+            terms += scopes.qualifier_terms(path, language(module.language).qualifies_by_initials)
         return " ".join([*terms, *[scopes.MEMBER] * bool(parent)])
 
     def _sets(self, places: tuple[int, ...], home: int) -> set[str]:
-        """A re-export brings a hit into a set, unless the set has its own version of the hit."""
+        """A re-export brings a definition into a set, unless that has its own version."""
         package = self.sites[home].package
         return {
             name

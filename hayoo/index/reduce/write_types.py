@@ -19,9 +19,9 @@ from hayoo.index.map.parts import PageTypes
 from hayoo.index.reduce.linker import Linker
 from hayoo.index.reduce.meanings import Meanings
 from hayoo.index.reduce.plan import Plan
-from hayoo.types.notations import TYPED_LANGUAGES, notation
+from hayoo.languages import grammars
+from hayoo.model.grammar import Scheme, Term
 from hayoo.types.synonyms import expand
-from hayoo.types.terms import Scheme, Term
 
 _encode = msgspec.json.Encoder().encode
 _decode = msgspec.json.Decoder().decode
@@ -31,7 +31,7 @@ _CONSTRUCTOR = re.compile(r"\[(\d+)")
 
 class _Language(NamedTuple):
     meanings: Meanings
-    # The hits of each distinct signature and instance, which is JSON without its outer brackets.
+    # The definitions of each distinct signature and instance, as JSON without outer brackets.
     signatures: dict[str, list[int]]
     instances: dict[str, list[int]]
 
@@ -40,13 +40,13 @@ class _Row(NamedTuple):
     unimportance: float
     text: str
     is_expanded: bool
-    hits: list[int]
+    definitions: list[int]
 
 
 def write_types(plan: Plan, config: Config, folder: Path) -> dict[str, Any]:
     languages, counts = _gather(plan)
     typed = []
-    for name in TYPED_LANGUAGES:
+    for name in list(languages):
         language = languages.pop(name)
         if not language.signatures and not language.instances:
             continue
@@ -54,7 +54,7 @@ def write_types(plan: Plan, config: Config, folder: Path) -> dict[str, Any]:
             config.ranking.languages[name].alike if name in config.ranking.languages else ()
         ):
             language.meanings.assume(alias)
-        if notation(name).may_omit_arguments:
+        if language.meanings.grammar.may_omit_arguments:
             language = _evened_out(language)
         (folder / "types" / name).mkdir(parents=True, exist_ok=True)
         _write(plan.importance, language, folder / "types" / name)
@@ -65,27 +65,33 @@ def write_types(plan: Plan, config: Config, folder: Path) -> dict[str, Any]:
 def _gather(plan: Plan) -> tuple[dict[str, _Language], dict[str, int]]:
     linker, declarations = Linker(plan.layout, plan.anchors), plan.declarations()
     languages = {
-        name: _Language(Meanings(linker, name, declarations), defaultdict(list), defaultdict(list))
-        for name in TYPED_LANGUAGES
+        name: _Language(
+            Meanings(linker, name, grammar, declarations), defaultdict(list), defaultdict(list)
+        )
+        for name, grammar in grammars().items()
     }
     parsed = unparsed = 0
-    for page, hits in plan.pages(PageTypes):
+    for page, definitions in plan.pages(PageTypes):
         if page.language not in languages:
             continue
         meanings, signatures, instances = languages[page.language]
-        fill = meanings.filler(hits[0].page)
-        for hit in hits:
-            if hit.is_instance:
-                instances[fill(page.instances[hit.position][1])].append(hit.number)
+        fill = meanings.filler(definitions[0].page)
+        for definition in definitions:
+            if definition.is_instance:
+                instances[fill(page.instances[definition.position][1])].append(definition.number)
                 continue
-            templates = page.facts[hit.position].templates if hit.position < len(page.facts) else ()
+            templates = (
+                page.facts[definition.position].templates
+                if definition.position < len(page.facts)
+                else ()
+            )
             unparsed += templates is None
             parsed += bool(templates and templates[0].role == "value")
             for template in templates or ():
                 if template.role == "value":
-                    signatures[fill(template)].append(hit.number)
+                    signatures[fill(template)].append(definition.number)
                 else:
-                    meanings.define(hit.number, template.role, _scheme(fill(template)))
+                    meanings.define(definition.number, template.role, _scheme(fill(template)))
     return languages, {"signatures": parsed + unparsed, "unparsed signatures": unparsed}
 
 
@@ -100,8 +106,8 @@ def _text(scheme: Scheme) -> str:
 def _evened_out(language: _Language) -> _Language:
     schemes = language.meanings.even_out(list(map(_scheme, language.signatures)))
     signatures: dict[str, list[int]] = defaultdict(list)
-    for scheme, hits in zip(schemes, language.signatures.values(), strict=True):
-        signatures[_text(scheme)] += hits
+    for scheme, definitions in zip(schemes, language.signatures.values(), strict=True):
+        signatures[_text(scheme)] += definitions
     return language._replace(signatures=signatures)
 
 
@@ -114,9 +120,11 @@ def _rows(
     groups: dict[int, list[_Row]] = defaultdict(list)
     instances: dict[int, list[bytes]] = defaultdict(list)
     for is_instance, written in ((False, language.signatures), (True, language.instances)):
-        for text, hits in written.items():
-            if len(hits) > 1:
-                hits = sorted(set(hits), key=lambda hit: (-importance[hit], hit))
+        for text, definitions in written.items():
+            if len(definitions) > 1:
+                definitions = sorted(
+                    set(definitions), key=lambda definition: (-importance[definition], definition)
+                )
             forms = [(text, scheme := _scheme(text))]
             if not written_synonyms.isdisjoint(_CONSTRUCTOR.findall(text)) and (
                 expanded := expand(scheme, synonyms.get, typekeys.TUPLES.__contains__)
@@ -124,7 +132,9 @@ def _rows(
                 forms.append((_text(expanded), expanded))
             for number, (form, scheme) in enumerate(forms):
                 group = typekeys.INSTANCE_GROUP if is_instance else len(scheme.arguments)
-                groups[group].append(_Row(-importance[hits[0]], form, number > 0, hits))
+                groups[group].append(
+                    _Row(-importance[definitions[0]], form, number > 0, definitions)
+                )
             context, _, head = forms[-1][1]
             if is_instance and len(head) > 1 and head[0] >= 0:
                 name = head[-1][0] >> MEANING_BITS if head[-1][0] >= 0 else -1
@@ -136,13 +146,22 @@ def _rows(
 def _write(importance: Sequence[float], language: _Language, folder: Path) -> None:
     groups, instances = _rows(importance, language)
     rows = [row for members in groups.values() for row in members]
-    lines = (f"[{text},{is_expanded:d},{hits}]" for _, text, is_expanded, hits in rows)
+    lines = (
+        f"[{text},{is_expanded:d},{definitions}]" for _, text, is_expanded, definitions in rows
+    )
     write_packed_table(
         str(folder / "rows"),
         (line.replace(" ", "").encode() for line in lines),
         with_checksums=False,
     )
-    pairs = array("Q", (hit << 32 | number for number, row in enumerate(rows) for hit in row.hits))
+    pairs = array(
+        "Q",
+        (
+            definition << 32 | number
+            for number, row in enumerate(rows)
+            for definition in row.definitions
+        ),
+    )
     strings = [
         _encode([(group, len(members)) for group, members in groups.items()]),
         array("f", (-row.unimportance for row in rows)).tobytes(),

@@ -1,1 +1,28 @@
-"""x"""
+"""Java."""
+
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from hayoo.model.language import Language
+
+if TYPE_CHECKING:
+    from hayoo.model.grammar import Grammar
+
+
+class Rules(Language):
+    precedence = 40
+    member_separator = "#"
+    module_keyword = "package"
+    keywords = ("abstract", "class", "enum", "final", "interface", "protected", "public", "static")
+    name_import, module_import = "import {module}.{name};", "import {module}.*;"
+    always_imported = ("java.lang",)
+    common_types = {
+        "string": "String", "int": "int", "float": "double", "bool": "boolean", "char": "char",
+        "list": "List", "optional": "Optional", "map": "Map", "set": "Set",
+    }  # fmt: skip
+
+    @cached_property
+    def grammar(self) -> "Grammar":
+        from hayoo.languages.java.grammar import JavaGrammar
+
+        return JavaGrammar()

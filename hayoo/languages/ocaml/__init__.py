@@ -1,1 +1,39 @@
-"""x"""
+"""OCaml."""
+
+import re
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from hayoo.model.language import Declared, Language
+
+if TYPE_CHECKING:
+    from hayoo.model.grammar import Grammar
+
+
+class Rules(Language):
+    short_names = ("ml",)
+    precedence = 50
+    keywords = ("class", "exception", "type", "val", "virtual")
+    name_import = module_import = "open {module}"
+    always_imported = ("Stdlib",)
+    common_types = {
+        "string": "string", "int": "int", "float": "float", "bool": "bool", "char": "char",
+        "list": "list", "optional": "option",
+    }  # fmt: skip
+
+    @cached_property
+    def grammar(self) -> "Grammar":
+        from hayoo.languages.ocaml.grammar import OCamlGrammar
+
+        return OCamlGrammar()
+
+    def value_declaration(self, entry: Declared) -> str:
+        if not entry.signature:
+            return entry.name
+        is_word = entry.name[0].isalpha() or entry.name[0] in "_`"
+        keyword = "val " if entry.kind in ("value", "function") else ""
+        return f"{keyword}{entry.name if is_word else f'({entry.name})'} : {entry.signature}"
+
+    def name_start(self, entry: Declared, declaration: str) -> int:
+        found = re.search(rf"(?<!\w){re.escape(entry.name)}(?![\w.])", declaration)
+        return found.start() if found else declaration.find(entry.name)

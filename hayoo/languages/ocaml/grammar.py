@@ -1,20 +1,11 @@
 """Parses OCaml types. Labels are dropped, and an optional argument may be left out."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
-from hayoo.types.parsing.cursor import (
-    ANYTHING,
-    END,
-    UNIT,
-    Cursor,
-    Heading,
-    Node,
-    function,
-    numbered,
-    tuple_of,
-)
-from hayoo.types.terms import Signature
+from hayoo.model.grammar import Grammar, Heading, Signature, Wrapper
+from hayoo.types.parsing.cursor import END, Cursor
+from hayoo.types.parsing.nodes import ANYTHING, UNIT, Node, function, numbered, tuple_of
 
 _TOKEN = re.compile(r"'?[^\W\d][\w']*|[-–—−]>|\.\.|\S")
 _KEYWORDS = ("as", "constraint", "private", "of", "module", "with", "and")
@@ -24,7 +15,7 @@ _PLAIN_MODULES = re.compile(r"S\d?|Make\w*|Infix|Exceptionless|Labels")
 _DOT = "\N{MIDDLE DOT}"
 
 
-def type_name(name: str, module: str) -> str:
+def _type_name(name: str, module: str) -> str:
     """Every module has its `t`, so that name includes the module's."""
     if name != "t":
         return name
@@ -32,13 +23,9 @@ def type_name(name: str, module: str) -> str:
     return f"{parts[-1]}{_DOT}t" if parts and parts[-1] else name
 
 
-def spelling(name: str) -> str:
-    return name.replace(_DOT, ".")
-
-
-class _Reader(Cursor):
+class _Parser(Cursor):
     def __init__(self, text: str, links: Mapping[int, str], module: str, unfinished: bool) -> None:
-        super().__init__(_TOKEN, text, unfinished)
+        super().__init__(_TOKEN.finditer(text), text, unfinished)
         self.links, self.module = links, module
 
     def arrows(self) -> list[tuple[Node, bool]]:
@@ -123,37 +110,50 @@ class _Reader(Cursor):
         name = self.advance()
         if name == "unit":
             return UNIT
-        own = type_name(name, ".".join(modules) or self.module)
+        own = _type_name(name, ".".join(modules) or self.module)
         return Node(".".join([*modules, own]), (), link)
 
 
-def parse_heading(heading: Heading) -> list[Signature]:
-    reader = _Reader(heading.text, heading.links, heading.module, unfinished=False)
-    *parts, (result, _) = reader.arrows()
-    reader.expect(END)
-    optional = [n for n, (_, is_optional) in enumerate(parts) if is_optional]
-    given = [[], *([n] for n in optional[:3]), optional]
-    return numbered(
-        ([node for n, (node, is_optional) in enumerate(parts) if not is_optional or n in g], result)
-        for g in given
-    )
+class OCamlGrammar(Grammar):
+    wrappers = (Wrapper("option"), Wrapper("result", takes_error=True))
+    application = "({arguments}) {name}"
 
+    def declared_name(self, name: str, module: str, exporters: Sequence[str]) -> str:
+        return _type_name(name, module)
 
-def parse_alias(heading: Heading) -> list[Signature]:
-    """Read `type 'a t = 'a list`. A variant or a record is a type of its own."""
-    reader = _Reader(heading.text, heading.links, heading.module, unfinished=False)
-    reader.skip_until("=", brackets="")
-    parameters = [t for t in reader.tokens[: reader.index] if t[:1] == "'" or t == "_"]
-    if not reader.accept("=") or reader.token in (END, "|", "{", "[", "<", "..", "private"):
-        return []
-    if reader.token[0].isupper() and reader.peek() not in (".", "("):
-        return []
-    head = Node(type_name(heading.name, heading.module), tuple(Node(f"'{p}") for p in parameters))
-    return numbered([([head], reader.nested())], is_declaration=True)
+    def written_name(self, name: str) -> str:
+        return name.replace(_DOT, ".")
 
+    def heading(self, heading: Heading) -> list[Signature]:
+        parser = _Parser(heading.text, heading.links, heading.module, unfinished=False)
+        *parts, (result, _) = parser.arrows()
+        parser.expect(END)
+        optional = [n for n, (_, is_optional) in enumerate(parts) if is_optional]
+        given = [[], *([n] for n in optional[:3]), optional]
+        return numbered(
+            (
+                [node for n, (node, is_optional) in enumerate(parts) if not is_optional or n in g],
+                result,
+            )
+            for g in given
+        )
 
-def parse_query(text: str) -> Signature:
-    reader = _Reader(text, {}, "", unfinished=True)
-    *arguments, result = [node for node, _ in reader.arrows()]
-    reader.expect(END)
-    return numbered([(arguments, result)])[0]
+    def alias(self, heading: Heading) -> list[Signature]:
+        """Read `type 'a t = 'a list`. A variant or a record is a type of its own."""
+        parser = _Parser(heading.text, heading.links, heading.module, unfinished=False)
+        parser.skip_until("=", brackets="")
+        parameters = [t for t in parser.tokens[: parser.index] if t[:1] == "'" or t == "_"]
+        if not parser.accept("=") or parser.token in (END, "|", "{", "[", "<", "..", "private"):
+            return []
+        if parser.token[0].isupper() and parser.peek() not in (".", "("):
+            return []
+        head = Node(
+            _type_name(heading.name, heading.module), tuple(Node(f"'{p}") for p in parameters)
+        )
+        return numbered([([head], parser.nested())], is_declaration=True)
+
+    def query(self, text: str) -> Signature:
+        parser = _Parser(text, {}, "", unfinished=True)
+        *arguments, result = [node for node, _ in parser.arrows()]
+        parser.expect(END)
+        return numbered([(arguments, result)])[0]

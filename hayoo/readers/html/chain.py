@@ -13,14 +13,14 @@ from hayoo.common.errors import PageError
 from hayoo.common.xpath import check_xpath, xpath
 from hayoo.common.yamlfile import Settings
 from hayoo.model.kinds import PROSE
-from hayoo.readers.entries import Extract, read_entry, read_instance
+from hayoo.model.reader import Element, RawPage
 from hayoo.readers.html import steps
 from hayoo.readers.html.haddock.rows import JoinSignature
 from hayoo.readers.html.haddock.split import SplitHaddock
 from hayoo.readers.html.haddock.tex import PlainMath
 from hayoo.readers.html.sections import Sections
 from hayoo.readers.html.split import Split
-from hayoo.readers.trees import Element, evaluate, plain_text, remove, select
+from hayoo.readers.trees import add, evaluate, remove, select
 
 AnyStep = (
     steps.Page
@@ -30,13 +30,13 @@ AnyStep = (
     | steps.Lift
     | steps.Flatten
     | steps.Group
+    | steps.Python
     | Split
     | Sections
     | JoinSignature
     | PlainMath
     | SplitHaddock
 )
-Observer = Callable[[str, Element], None]
 
 # Recognisers see only the head and this much more, so that a page is parsed whole just once.
 _OPENING_BYTES = 8192
@@ -87,14 +87,9 @@ class Chain(Settings, frozen=True):
         check_xpath(self.recognise, self.definitions, *self.fields.values())
         check_xpath(self.prose_outside, nodes=True)
 
-    def extract(
-        self,
-        content: bytes,
-        observe: Observer | None = None,
-        path: str = "",
-        without: str | None = None,
-    ) -> Extract:
-        """`without` selects elements that another chain has dealt with."""
+    def run(self, page: RawPage, without: str | None = None) -> Element:
+        """Return the virtual document. `without` selects what another chain has dealt with."""
+        path, content, _, observe = page
         if not self.always_utf8:
             content = _as_utf8(content)
         # People leave the last tag out, but no generator does.
@@ -122,33 +117,23 @@ class Chain(Settings, frozen=True):
                 raise self._failure(step, "left the tree empty")
         if has_definitions and not xpath(_HAS_DEFINITION)(tree):
             raise self._failure(self.steps[-1], "gave no entry for the page's definitions")
-        return self._read(tree, whole_page)
+        return self._finished(tree, whole_page)
 
     def _failure(self, step: AnyStep, what: str) -> PageError:
         return PageError(f"step '{step.label}' of {self.name} went wrong", f"it {what}")
 
-    def _read(self, page: Element, whole_page: dict[str, str]) -> Extract:
-        entries, homes = [], []
-        language, module = page.get("language", self.language), page.get("module", "")
-        root = page.get("root")
-        for element in page.iterchildren("entry"):
-            homes.append((element.get("language", language).lower(), element.get("module", module)))
-            values = (
-                (name, whole_page[name] if name in whole_page else evaluate(element, path))
+    def _finished(self, page: Element, whole_page: dict[str, str]) -> Element:
+        page.set("language", page.get("language", self.language))
+        contents = PROSE if self.language == PROSE else "mixed" if self.prose_outside else "api"
+        page.set("contents", contents)
+        for entry in page.iterchildren("entry") if self.fields else ():
+            values = {
+                name: whole_page[name] if name in whole_page else evaluate(entry, path)
                 for name, path in self.fields.items()
-            )
-            entries.append(read_entry(element, {name: text for name, text in values if text}))
-        return Extract(
-            language=self.language,
-            package=page.get("package", ""),
-            version=page.get("version", ""),
-            root=None if root is None else root.split("/").count(".."),
-            module=module,
-            entries=entries,
-            homes=homes,
-            instances=[read_instance(element) for element in page.iterchildren("instance")],
-            reexports=[(plain_text(e), e.get("href", "")) for e in page.iterchildren("reexport")],
-        )
+            }
+            for name in filter(values.get, values):
+                add(entry, "field", values[name]).set("name", name)
+        return page
 
 
 def recognise(content: bytes, chains: Sequence[Chain]) -> Chain:

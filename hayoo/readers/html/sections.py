@@ -5,16 +5,9 @@ from itertools import accumulate
 
 from hayoo.common.xpath import check_xpath
 from hayoo.model.kinds import SECTION
+from hayoo.model.reader import Element
 from hayoo.readers.html.steps import Step, listed
-from hayoo.readers.trees import (
-    Element,
-    add,
-    append_text,
-    evaluate,
-    plain_text,
-    select,
-    space_blocks,
-)
+from hayoo.readers.trees import add, append_text, evaluate, plain_text, select, space_blocks
 
 _HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
 _MOST_LINKED = 0.7

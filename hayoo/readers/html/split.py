@@ -6,8 +6,9 @@ from typing import Any
 
 from hayoo.common.xpath import check_xpath, xpath
 from hayoo.common.yamlfile import Settings, check_pattern
+from hayoo.model.reader import Element
 from hayoo.readers.html.steps import Step, listed
-from hayoo.readers.trees import Element, add, append_text, as_text, remove, select, space_blocks
+from hayoo.readers.trees import add, append_text, as_text, remove, select, space_blocks
 
 _ATTRIBUTES = ("kind", "anchor", "module", "language")
 _TEXTS = ("name", "parent", "owner", "source", "deprecated", "since")

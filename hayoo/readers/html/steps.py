@@ -1,10 +1,14 @@
 """The generic steps. Each changes a tree in place, guided by XPath from the chain's YAML."""
 
+from typing import Any
+
 from lxml import etree
 
+from hayoo.common import entry_points
 from hayoo.common.xpath import check_xpath
 from hayoo.common.yamlfile import Settings
-from hayoo.readers.trees import Element, evaluate, remove, select
+from hayoo.model.reader import Element
+from hayoo.readers.trees import evaluate, remove, select
 
 
 class Step(Settings, tag_field="step", kw_only=True, frozen=True):
@@ -139,3 +143,23 @@ class Group(Step, tag="group", frozen=True):
             if group is not None:
                 group.append(child)
         return tree
+
+
+class Python(Step, tag="python", frozen=True):
+    """Call a function that another package offers, with the tree and the `options`."""
+
+    call: str
+    options: dict[str, Any] = {}
+
+    def __post_init__(self) -> None:
+        if self.call not in entry_points.offered(entry_points.STEPS):
+            raise ValueError(f"no installed package offers '{self.call}' in {entry_points.STEPS}.")
+
+    def apply(self, tree: Element) -> Element:
+        try:
+            result = entry_points.load(entry_points.STEPS, self.call)(tree, **self.options)
+        except Exception as error:
+            raise ValueError(f"{self.call} raised {error!r}") from error
+        if not isinstance(result, Element):
+            raise TypeError(f"{self.call} returned no tree")
+        return result

@@ -83,6 +83,9 @@ class TextIndex:
         found = self.term(fields.SCOPE, scopes.term(scopes.LANGUAGE, language))
         return Query.const_score_query(found, 0)
 
+    def without_instances(self, query: Query) -> Query:
+        return all_of([query], but=[self.term(fields.SCOPE, scopes.KIND + "instance")])
+
     def term(self, field: str, term: str, detail: str = "basic") -> Query:
         return Query.term_query(self.schema, field, term, detail)
 
@@ -132,12 +135,14 @@ class TextIndex:
         return list(map(Scored._make, found.hits))
 
     def numbers(self, addresses: list[DocAddress]) -> list[int]:
-        tickets: Any = addresses and self.searcher.fast_field_values(fields.TICKET, addresses)
-        return [self._generation.number_of[ticket] for ticket in tickets]
+        text_ids: Any = addresses and self.searcher.fast_field_values(fields.TEXT_ID, addresses)
+        return [self._generation.number_of[text_id] for text_id in text_ids]
 
     def only(self, *numbers: int) -> Query:
-        tickets = (self._generation.ticket_of[number] for number in numbers)
-        return any_of([Query.term_query(self.schema, fields.TICKET, ticket) for ticket in tickets])
+        text_ids = (self._generation.text_id_of[number] for number in numbers)
+        return any_of(
+            [Query.term_query(self.schema, fields.TEXT_ID, text_id) for text_id in text_ids]
+        )
 
 
 class HitFilter:

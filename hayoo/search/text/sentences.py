@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 from tantivy import Occur, Query
 
 from hayoo.index.format import fields
-from hayoo.search.query.parser import Word
+from hayoo.search.query.tree import Word
 from hayoo.search.text.index import Context, TextIndex, all_of, any_of
 
 # With more words than this, a query is prose: its words are whole, and none is a mere fragment.

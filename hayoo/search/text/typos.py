@@ -7,7 +7,7 @@ from tantivy import Query
 from hayoo.common.errors import closest
 from hayoo.index.format import doctext
 from hayoo.index.format.generation import Generation
-from hayoo.search.query.parser import Word
+from hayoo.search.query.tree import Word
 from hayoo.search.text.index import TextIndex, within
 from hayoo.search.text.words import allowed_typos
 
@@ -34,10 +34,10 @@ def respell(
             continue
         near = Query.const_score_query(index.near(context.field, term, typos, is_prefix), 1)
         for number in index.numbers([hit.address for hit in index.best(within(near, scope), 1)]):
-            record = generation.record(number)
+            definition = generation.definition(number)
             if context is names:
-                return record.name
-            words = re.findall(r"[^\W\d_]+", doctext.plain(record.doc).lower())
+                return definition.name
+            words = re.findall(r"[^\W\d_]+", doctext.plain(definition.doc).lower())
             if found := closest(word.text, words, cutoff=0.8):
                 return found
     return None

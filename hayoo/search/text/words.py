@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from tantivy import Query
 
 from hayoo.index.format import fields, scopes
-from hayoo.search.query.parser import Filter, Group, Node, Word
+from hayoo.search.query.tree import Filter, Group, Node, Reading, Word
 from hayoo.search.scope import Scope
 from hayoo.search.text.index import BM25_CEILING, Context, TextIndex, all_of, any_of, within
 from hayoo.search.text.sentences import Sentence
@@ -35,12 +35,13 @@ class Clause(NamedTuple):
 
 class WordMatcher:
     def __init__(
-        self, index: TextIndex, ranking: Mapping[str, Any], scope: Scope, is_exact: bool
+        self, index: TextIndex, ranking: Mapping[str, Any], scope: Scope, reading: Reading
     ) -> None:
-        self._index, self._ranking, self._scope, self._is_exact = index, ranking, scope, is_exact
+        self._index, self._ranking, self._scope = index, ranking, scope
+        self._is_exact = reading.is_exact
         self._rates: Mapping[str, float] = ranking["words"]
         # Beside a type, as in `fold :: a -> b`, words are looked for in names only.
-        self.names_only = False
+        self._names_only = reading.type_text is not None
 
     def _contexts(self, word: Word) -> list[Context]:
         known = self._index.contexts
@@ -48,7 +49,7 @@ class WordMatcher:
             return [each for name in word.contexts for each in self._index.variants(known[name])]
         if self._is_exact or word.mode == "cased" or word.qualifier:
             return [known["name"]]
-        if self.names_only:
+        if self._names_only:
             return [known[name] for name in _NAME_CONTEXTS]
         # `_prose` weighs a plain word in all of those contexts together.
         is_plain = word.mode == "prefix"
@@ -57,7 +58,7 @@ class WordMatcher:
 
     def _prose(self, word: Word) -> list[Clause]:
         is_plain = word.mode == "prefix" and not (
-            word.contexts or self._is_exact or self.names_only
+            word.contexts or self._is_exact or self._names_only
         )
         if not self._index.sections or not is_plain:
             return []
@@ -199,7 +200,7 @@ class WordMatcher:
         negations = [p for p in parts if isinstance(p, Group) and p.connective == "NOT"]
         rest = [part for part in parts if part not in negations]
         loose = [p for p in rest if isinstance(p, Word) and p == Word(p.text, p.position)]
-        if node.connective or len(loose) < 2 or self.names_only or self._is_exact:
+        if node.connective or len(loose) < 2 or self._names_only or self._is_exact:
             loose = []
         required = [self.compile(part, is_negated) for part in rest if part not in loose]
         if loose:
@@ -225,12 +226,3 @@ class WordMatcher:
 
 def allowed_typos(word: str) -> int:
     return 0 if len(word) < 3 else 1 if len(word) < 6 else 2
-
-
-def leaves(node: Node | None) -> Iterator[Word]:
-    """Yield the words that a hit should have, leaving out those under `NOT`."""
-    if isinstance(node, Word):
-        yield node
-    elif isinstance(node, Group) and node.connective != "NOT":
-        for part in node.parts:
-            yield from leaves(part)

@@ -6,14 +6,13 @@ from contextlib import suppress
 
 from hayoo.common.errors import QueryError
 from hayoo.index.format.generation import Generation
-from hayoo.languages.haskell.lexer import tokens
-from hayoo.model.kinds import HASKELL
+from hayoo.languages import grammar_of, grammars
+from hayoo.model.grammar import Grammar, TypeSyntaxError
+from hayoo.search.query.syntax import tokens
 from hayoo.search.typed.query import Fit, TypeQuery, Written
-from hayoo.types.notations import TYPED_LANGUAGES, notation
-from hayoo.types.parsing.cursor import TypeSyntaxError
 
 
-def read_type(
+def type_queries(
     text: str, position: int, generation: Generation, languages: Sequence[str]
 ) -> list[TypeQuery]:
     """Return a query for each language to search, the likeliest first."""
@@ -21,7 +20,7 @@ def read_type(
     errors = []
     for language in languages:
         try:
-            parsed[language] = _written(text, language)
+            parsed[language] = _written(text, grammar_of(language))
         except TypeSyntaxError as error:
             errors.append(error)
     found = sorted((TypeQuery(w, name, generation) for name, w in parsed.items()), key=_fit)
@@ -30,7 +29,7 @@ def read_type(
         for translated in _translations(text, generation, languages, best == Fit.UNKNOWN):
             return translated
     if not found and errors:
-        # Being past a limit says more than any notation's complaint.
+        # Being past a limit says more than any grammar's complaint.
         furthest = max(errors, key=lambda error: (str(error).endswith("at most."), error.position))
         raise QueryError(str(furthest), position + furthest.position)
     if best == Fit.UNKNOWN:
@@ -46,11 +45,9 @@ def _fit(query: TypeQuery) -> Fit:
     return query.fit
 
 
-def _written(text: str, language: str) -> Written:
+def _written(text: str, grammar: Grammar) -> Written:
     """Parse a type that may be half typed."""
     text = re.sub(r"(?<=[\w\s)\]])=\s*$", "=>", re.sub(r"(?<=[\w\s)\]])-\s*$", "->", text))
-    if language == HASKELL and (path := re.match(r"\s*\w+(?=::\w)", text)):
-        raise TypeSyntaxError("Haskell writes a qualifier with a dot.", path.end())
     words, offsets = tokens(text)
     asks_for_makers = words[:1] == ["->"]
     last_word = words[-1] if words and text.endswith(words[-1]) else ""
@@ -58,20 +55,19 @@ def _written(text: str, language: str) -> Written:
         start = offsets[1] if len(words) > 1 else len(text)
         text = " " * start + text[start:]
     is_open = asks_for_makers or words[-1:] == ["->"]
-    is_unusual = language == "rust" and bool(re.search(r"(?:^|[(,]|->)\s*str\b", text))
-    signature = notation(language).query(text)
-    return Written(signature, is_open, last_word, text == text.lower(), is_unusual)
+    is_all_lower, is_unusual = text == text.lower(), grammar.is_unusual(text)
+    return Written(grammar, grammar.query(text), is_open, last_word, is_all_lower, is_unusual)
 
 
 def _translations(
     text: str, generation: Generation, languages: Sequence[str], is_last_resort: bool
 ) -> Iterator[list[TypeQuery]]:
-    """Read `str -> int` for Haskell, or `[a] -> Int` for Rust."""
+    """Read one language's type for another: `[a] -> Int` as `Vec<T> -> usize`."""
     table: list[dict[str, str]] = generation.settings["ranking"]["equivalent_types"]
-    for source in TYPED_LANGUAGES:
+    for source, grammar in grammars().items():
         found = []
         with suppress(TypeSyntaxError):
-            written = _written(text, source)
+            written = _written(text, grammar)
             used = written.signature.constructors
             for target in (language for language in languages if language != source):
                 names = {r[source]: r[target] for r in reversed(table) if {source, target} <= {*r}}

@@ -11,10 +11,12 @@ from hayoo.common import limits
 from hayoo.index.format.generation import Generation
 from hayoo.index.format.typeindex import Group
 from hayoo.index.format.typekeys import INSTANCE_GROUP
+from hayoo.model.grammar import Term
 from hayoo.search.text.index import HitFilter
 from hayoo.search.typed.sieve import Leniency, Sieve, members
 from hayoo.types.constraints import Solver
 from hayoo.types.matching import Goal, Match, Matcher
+from hayoo.types.unify import resolve
 
 
 class TypeHit(NamedTuple):
@@ -61,7 +63,7 @@ class TypeSearch:
         self._masks = None if few is None else self._types.rows_of(few)
         self._sieve = Sieve(self._types)
         self._heap: list[tuple[float, int, _Bucket | _Run, int]] = []
-        self._tickets = count()
+        self._arrivals = count()
         self._best: dict[int, TypeHit] = {}
         self.hits: list[TypeHit] = []
         self.is_partial = False
@@ -69,9 +71,9 @@ class TypeSearch:
 
     def run(self, goals: Sequence[Goal]) -> None:
         # What holds without any context is the same for every query.
-        solvers = {"[]": self._types.plain_solver(self._costs)}
+        solvers: dict[tuple[Term, ...], Solver] = {(): self._types.plain_solver(self._costs)}
         for goal in goals:
-            context = repr(goal.scheme.context)
+            context = tuple(resolve(constraint, {}) for constraint in goal.scheme.context)
             if context not in solvers:
                 solvers[context] = Solver(goal.scheme.context, self._types, self._costs)
             matcher = Matcher(goal, solvers[context], self._costs)
@@ -84,7 +86,7 @@ class TypeSearch:
             for group in (group for group in self._types.groups if least <= group.arity <= most):
                 is_allowed = self._masks is None or group.arity in self._masks
                 if is_allowed and self._instances == (group.arity == INSTANCE_GROUP):
-                    # A loose reading fits few rows, so one pass of the sieve will do.
+                    # A loose goal fits few rows, so one pass of the sieve will do.
                     first = Leniency.SAME if goal.may_specialise else Leniency.GENERAL
                     self._queue_bucket(_Bucket(matcher, group, first))
         while self._heap and not self._is_beaten(self._heap[0][0]):
@@ -115,7 +117,7 @@ class TypeSearch:
     def _queue(self, work: _Bucket | _Run, cost: float, row: int | None) -> None:
         if row is not None:
             bound = self._score(cost, self._types.row_importance[row])
-            heappush(self._heap, (bound, next(self._tickets), work, row))
+            heappush(self._heap, (bound, next(self._arrivals), work, row))
 
     def _queue_bucket(self, bucket: _Bucket) -> None:
         cost = self._least_cost(bucket)

@@ -13,8 +13,9 @@ from typing import Any, NamedTuple
 from hayoo.index.format import typekeys
 from hayoo.index.format.typeindex import Group, TypeIndex, name_number
 from hayoo.index.format.typekeys import BRANCHES, DEEPEST_PARENT, FIRST_NAME, RESULT_SLOT, ROOT
+from hayoo.model.grammar import WILDCARD, Term
 from hayoo.types.matching import Goal
-from hayoo.types.terms import WILDCARD, Term, heads, is_variable
+from hayoo.types.terms import heads, is_variable
 
 # With more arguments than this, each need only fit somewhere.
 _MOST_ASSIGNED = 4

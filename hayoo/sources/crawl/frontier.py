@@ -33,7 +33,7 @@ class Stored(NamedTuple):
     etag: str = ""
     modified: str = ""
     # From robots headers, with spaces between them, as the links have.
-    wishes: str = ""
+    robots_directives: str = ""
     link_rules: str = ""
     links: str = ""
     may_index: bool = False
@@ -68,7 +68,8 @@ class Round(NamedTuple):
     ended: float
 
 
-_COLUMNS = ", ".join(Stored._fields)
+# Crawl format 1 has another name for one column.
+_COLUMNS = ", ".join(Stored._fields).replace("robots_directives", "wishes")
 _PAGE = f"url, depth, redirects, {_COLUMNS}"
 _MARKS = ", ".join("?" * len(Stored._fields))
 _OPEN = "FROM pages WHERE round = ? AND is_done = 0"

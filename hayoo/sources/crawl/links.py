@@ -1,4 +1,4 @@
-"""Reads the links, and the wishes of robots tags, from a page or a sitemap."""
+"""Reads the links, and the directives of robots tags, from a page or a sitemap."""
 
 import gzip
 import io
@@ -35,16 +35,16 @@ def directives(header: str) -> set[str]:
     return set(re.findall(r"[a-z]+", header.lower()))
 
 
-def page_links(url: str, body: bytes, wishes: set[str], source: Source) -> Found:
+def page_links(url: str, body: bytes, directives: set[str], source: Source) -> Found:
     parser = etree.HTMLParser(encoding="utf-8", huge_tree=True, collect_ids=False)
     tree = etree.fromstring(body, parser) if body.strip() else None
     if tree is None:
-        return Found([], wishes.isdisjoint({"noindex", "none"}))
+        return Found([], directives.isdisjoint({"noindex", "none"}))
     for meta in tree.iter("meta"):
         if meta.get("name", "").lower() in ("robots", AGENT):
-            wishes = wishes | set(re.findall(r"[a-z]+", meta.get("content", "").lower()))
+            directives = directives | set(re.findall(r"[a-z]+", meta.get("content", "").lower()))
     hrefs: set[str] = set()
-    if wishes.isdisjoint({"nofollow", "none"}):
+    if directives.isdisjoint({"nofollow", "none"}):
         for element in xpath(source.prefilter)(tree) if source.prefilter else ():
             if isinstance(element, etree._Element):
                 element.clear(keep_tail=True)
@@ -61,7 +61,7 @@ def page_links(url: str, body: bytes, wishes: set[str], source: Source) -> Found
     # Most links need only the page's folder, and so hit the cache from page to page.
     folder = base.partition("?")[0].rpartition("/")[0] + "/"
     links = {normalise(href, base if href[0] == "?" else folder) for href in hrefs if href}
-    return Found(sorted(filter(None, links)), wishes.isdisjoint({"noindex", "none"}))
+    return Found(sorted(filter(None, links)), directives.isdisjoint({"noindex", "none"}))
 
 
 def sitemap_links(url: str, body: bytes) -> Found:

@@ -19,7 +19,8 @@ def report(
         url = task.url
         reached.add(url)
         # Another process of the crawl may have wanted them.
-        if urls.is_document(url) and not route.around.with_documents and url != route.start:
+        is_document = urls.has_suffix(url, route.around.prose_suffixes)
+        if is_document and not route.around.with_documents and url != route.start:
             continue
         if stored.problem:
             listing.skip(stored.problem, url)

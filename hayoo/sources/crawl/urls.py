@@ -9,7 +9,7 @@ from yarl import URL
 
 from hayoo.sources.archive import ARCHIVE_SUFFIXES
 from hayoo.sources.folder import NOISE
-from hayoo.sources.pages import ASSET_SUFFIXES, DOCUMENT_SUFFIXES, PAGE_SUFFIXES, Surroundings
+from hayoo.sources.pages import ASSET_SUFFIXES, PAGE_SUFFIXES, Surroundings
 from hayoo.sources.rules import Source
 
 LONGEST_URL = 2000
@@ -38,17 +38,17 @@ def origin(url: str) -> str:
     return "/".join(url.split("/", 3)[:3])
 
 
-def is_document(url: str) -> bool:
-    return url.partition("?")[0].lower().endswith(DOCUMENT_SUFFIXES)
+def has_suffix(url: str, suffixes: tuple[str, ...]) -> bool:
+    return url.partition("?")[0].lower().endswith(suffixes)
 
 
-def is_page_type(url: str, with_documents: bool, content_type: str) -> bool:
+def is_page_type(url: str, around: Surroundings, content_type: str) -> bool:
     """Some servers name no type. A package's metadata is wanted too."""
     path = url.partition("?")[0].lower()
     is_untyped = not content_type or content_type.startswith("application/octet-stream")
     return (
         "html" in content_type
-        or path.endswith((".cabal", *DOCUMENT_SUFFIXES * with_documents))
+        or path.endswith((".cabal", *around.wanted_suffixes))
         or (is_untyped and path.endswith(PAGE_SUFFIXES))
     )
 
@@ -65,7 +65,7 @@ class Scope:
     def __init__(self, source: Source, root: str, around: Surroundings) -> None:
         self._prefixes = tuple(folder_of(normalise(url) or url) for url in source.scope or [root])
         self._root, self._is_noise = root, around.is_noise
-        self._no_pages = tuple(s for s in _NO_PAGES if s not in around.suffixes)
+        self._no_pages = tuple(s for s in _NO_PAGES if s not in around.wanted_suffixes)
         self._include = [re.compile(pattern) for pattern in source.include]
         self._exclude = [re.compile(pattern) for pattern in source.exclude]
 

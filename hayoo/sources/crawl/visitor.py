@@ -29,7 +29,7 @@ class Visitor:
         has_copy = bool(earlier.digest) and self._has_body(earlier.digest)
         conditions = {"If-None-Match": earlier.etag, "If-Modified-Since": earlier.modified}
         headers = {name: value for name, value in conditions.items() if value and has_copy}
-        is_page = partial(urls.is_page_type, url, route.around.with_documents)
+        is_page = partial(urls.is_page_type, url, route.around)
         is_wanted = (lambda _: True) if route.is_sitemap(task) else is_page
         reply = await self._client.fetch(url, headers, is_wanted)
         if reply.status == 304 and has_copy:
@@ -67,13 +67,13 @@ class Visitor:
         return (await self._client.robots(url)).can_fetch(url, links.AGENT)
 
     def _keep(self, route: Route, task: Task, body: bytes, reply: Reply) -> Stored:
-        wishes = " ".join(
+        robots_directives = " ".join(
             sorted(word for tag in reply.robots_tags for word in links.directives(tag))
         )
         validators = (reply.headers.get(name, "") for name in ("ETag", "Last-Modified"))
         etag, modified = (v if v.isascii() and v.isprintable() else "" for v in validators)
         body = with_own_encoding(body, reply.headers.get("Content-Type", ""))
-        stored = Stored(self._bodies.write(body), len(body), etag, modified, wishes)
+        stored = Stored(self._bodies.write(body), len(body), etag, modified, robots_directives)
         return _with_links(route, task, body, stored)
 
     async def _is_notice(self, body: bytes, witness: str | None) -> bool:
@@ -117,8 +117,11 @@ def _link_rules(route: Route) -> str:
 def _with_links(route: Route, task: Task, body: bytes, stored: Stored) -> Stored:
     found = None
     if not route.is_sitemap(task):
-        body = b"" if urls.is_document(task.url) else body
-        found = links.page_links(task.url, body, set(stored.wishes.split()), route.source)
+        other_suffixes = route.around.api_suffixes + route.around.prose_suffixes
+        body = b"" if urls.has_suffix(task.url, other_suffixes) else body
+        found = links.page_links(
+            task.url, body, set(stored.robots_directives.split()), route.source
+        )
     with suppress(ValueError):
         found = found or links.sitemap_links(task.url, body)
     if found is None:

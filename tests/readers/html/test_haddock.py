@@ -8,6 +8,8 @@ from support import REAL_PAGES, SAMPLE, needs_real_pages
 
 from hayoo.common.errors import PageError
 from hayoo.index.config import resolve_config
+from hayoo.model.reader import RawPage
+from hayoo.readers.entries import read_document
 from hayoo.readers.html.chain import noise_test, recognise
 from hayoo.readers.html.steps import Drop
 
@@ -16,7 +18,7 @@ CHAINS = resolve_config({}).chains
 
 def extract(path):
     content = path.read_bytes()
-    return recognise(content, CHAINS).extract(content)
+    return read_document(recognise(content, CHAINS).run(RawPage("", content)))
 
 
 def by_anchor(path):
@@ -88,7 +90,10 @@ def test_instances_and_reexports_are_kept():
 def test_docs_are_sanitised():
     content = (SAMPLE / "larder/Larder-Label.html").read_bytes()
     content = content.replace(b"Read a label.", b'<script>x()</script><b onclick="x()">Read</b>')
-    docs = {entry.name: entry.doc for entry in recognise(content, CHAINS).extract(content).entries}
+    docs = {
+        entry.name: entry.doc
+        for entry in read_document(recognise(content, CHAINS).run(RawPage("", content))).entries
+    }
     assert docs["unpack"] == "<p><b>Read</b></p>"
     assert "&lt;script&gt;" in docs["banner"]
     assert "javascript:" not in docs["banner"]
@@ -105,7 +110,7 @@ def test_docs_are_sanitised():
 def test_a_resaved_page_gives_the_same_entries(resave):
     path = SAMPLE / "larder/Larder-Measure.html"
     content = resave(path.read_bytes())
-    assert recognise(content, CHAINS).extract(content) == extract(path)
+    assert read_document(recognise(content, CHAINS).run(RawPage("", content))) == extract(path)
 
 
 def test_a_step_that_empties_the_tree_is_named():
@@ -113,7 +118,7 @@ def test_a_step_that_empties_the_tree_is_named():
     chain = recognise(content, CHAINS)
     steps = [chain.steps[0], Drop(name="too eager", select="*"), *chain.steps[1:]]
     with pytest.raises(PageError, match=r"too eager.*empty"):
-        msgspec.structs.replace(chain, steps=steps).extract(content)
+        read_document(msgspec.structs.replace(chain, steps=steps).run(RawPage("", content)))
 
 
 def all_pages():
@@ -133,13 +138,16 @@ def anchors_by_pattern(text):
 def test_there_is_one_entry_for_each_definition_anchor(page):
     content = page.read_bytes()
     chain = recognise(content, CHAINS)
-    result = chain.extract(content)
+    result = read_document(chain.run(RawPage("", content)))
     entries = [entry for entry in result.entries if entry.anchor]
     expected = anchors_by_pattern(content.decode(errors="replace"))
     assert sorted(unquote(entry.anchor) for entry in entries) == sorted(expected)
     assert [entry.name for entry in entries if not (entry.signature or entry.declaration)] == []
     if chain.cut:
-        assert msgspec.structs.replace(chain, cut=[]).extract(content) == result
+        assert (
+            read_document(msgspec.structs.replace(chain, cut=[]).run(RawPage("", content)))
+            == result
+        )
 
 
 @needs_real_pages

@@ -38,11 +38,11 @@ def connect(frontier_url, tmp_path):
 
 @pytest.fixture
 def member(connect):
-    def join(lease=60, max_pages=1000, rules="rules", **wishes):
+    def join(lease=60, max_pages=1000, rules="rules", **options):
         database, bodies = connect()
         frontier = Frontier(database, lease, max_pages)
         frontier.bodies = bodies
-        frontier.join(rules, **wishes)
+        frontier.join(rules, **options)
         return frontier
 
     return join

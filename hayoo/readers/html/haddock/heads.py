@@ -9,7 +9,8 @@ from typing import NamedTuple
 
 from lxml import etree
 
-from hayoo.readers.trees import Element, plain_text
+from hayoo.model.reader import Element
+from hayoo.readers.trees import plain_text
 
 DEFINED = "\U000f0000"
 _FIRST_MARK = ord(DEFINED) + 1

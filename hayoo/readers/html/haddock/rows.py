@@ -1,7 +1,8 @@
 """Joins a signature that Haddock spread over one row for each argument."""
 
+from hayoo.model.reader import Element
 from hayoo.readers.html.steps import Step
-from hayoo.readers.trees import Element, add, append_text, plain_text
+from hayoo.readers.trees import add, append_text, plain_text
 
 
 class JoinSignature(Step, tag="join-signature", frozen=True):

@@ -11,12 +11,14 @@ from itertools import takewhile
 
 from lxml import etree
 
-from hayoo.languages.haskell.lexer import is_operator, prefix_form
+from hayoo.common.symbols import is_operator
+from hayoo.languages.haskell.lexer import prefix_form
+from hayoo.model.reader import Element
 from hayoo.readers.html.haddock import types
 from hayoo.readers.html.haddock.heads import DEFINED, Head, Marks, Name, namespace, without_marks
 from hayoo.readers.html.haddock.rows import without_arrow
 from hayoo.readers.html.steps import Step
-from hayoo.readers.trees import Element, add, append_text, plain_text, remove
+from hayoo.readers.trees import add, append_text, plain_text, remove
 
 _TYPE_KINDS = {
     "data family": "family",

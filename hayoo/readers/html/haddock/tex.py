@@ -2,8 +2,8 @@
 
 import re
 
+from hayoo.model.reader import Element
 from hayoo.readers.html.steps import Selecting
-from hayoo.readers.trees import Element
 
 _SYMBOLS = {
     "cdot": "·",

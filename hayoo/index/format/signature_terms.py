@@ -5,7 +5,7 @@ from functools import lru_cache
 from string import ascii_lowercase
 
 from hayoo.common.patterns import lazy
-from hayoo.languages.haskell.lexer import SPELLINGS
+from hayoo.common.symbols import SPELLINGS
 
 # Index terms hold no ordinary space.
 _GAP = "\N{NO-BREAK SPACE}"

@@ -1,0 +1,64 @@
+"""Writes the URLs of indexed pages, and mends the links on them."""
+
+from functools import lru_cache
+
+from hayoo.common.naming import page_address, quoted
+from hayoo.index.format.generation import Generation, Place
+from hayoo.languages import language
+
+_IN_ANCHORS = ":%=(),/"
+
+
+class Locator:
+    """Local pages go under `docs_root`, or else to `file:`."""
+
+    def __init__(self, generation: Generation, docs_root: str | None) -> None:
+        self._generation, self._docs_root = generation, docs_root
+        self.site = lru_cache(maxsize=None)(self._site)
+        self._home = lru_cache(maxsize=None)(lambda n: self.file(n, generation.site(n).home))
+        self._page = lru_cache(maxsize=None)(
+            lambda n: self.file((m := generation.module(n)).site, m.file)
+        )
+
+    def _site(self, number: int) -> str:
+        site = self._generation.site(number)
+        if site.url:
+            return site.url
+        if self._docs_root is None:
+            return f"file://{quoted(site.folder)}/"
+        return f"{self._docs_root}{quoted(site.slug)}/"
+
+    def file(self, site: int, path: str) -> str:
+        return self.site(site) + page_address(path, bool(self._generation.site(site).url))
+
+    def page(self, number: int, anchor: str = "") -> str:
+        url = self._page(number)
+        if not anchor:
+            return url
+        return f"{url}#{quoted(anchor, _IN_ANCHORS)}"
+
+    def homes(self, place: Place) -> tuple[str, str]:
+        """Return the URLs of a place's module and package."""
+        module = self._generation.module(place.module)
+        return self._page(place.module if module.file else place.page), self._home(module.site)
+
+    def link(self, page: int, href: str) -> str | None:
+        """Return a working URL for a link on a page, or None if it leads to nothing indexed."""
+        if href.startswith(("https://", "http://", "mailto:")):
+            return href
+        if href.startswith("#"):
+            return self.page(page) + href
+        module = self._generation.module(page)
+        return self.link_from_site(module.site, module.file, href)
+
+    def link_from_site(self, origin: int, page: str, href: str) -> str | None:
+        written, mark, anchor = href.partition("#")
+        site, path = self._generation.finder.follow(origin, written, page)
+        if site is None or not written or ":" in path:
+            return None
+        if not path or path.endswith("/"):
+            # Some builds link only to a package's `src` folder, which has no page of its own.
+            if language(self._generation.site(site).language).has_module_pages:
+                return None
+            path += "" if self._generation.site(site).url else "index.html"
+        return f"{self.file(site, path)}{mark}{anchor}"

@@ -1,0 +1,72 @@
+"""Answers from one generation, which stays the same while a request lasts."""
+
+from collections.abc import Iterator
+from functools import lru_cache, partial
+from typing import Any
+
+from hayoo.answers.hits import Hit, Results
+from hayoo.answers.links import Locator
+from hayoo.common import limits
+from hayoo.common.errors import QueryError
+from hayoo.index.format.generation import Generation
+from hayoo.search.ranking import Ranking
+from hayoo.search.scored import ScoredHit
+from hayoo.search.searcher import Searcher, replace_names
+
+
+class Snapshot(Searcher):
+    def __init__(self, generation: Generation) -> None:
+        super().__init__(generation)
+        self.locator = lru_cache(maxsize=4)(partial(Locator, generation))
+
+    def search(
+        self, text: str, offset: int = 0, limit: int = 20, docs_root: str | None = None
+    ) -> Results:
+        check_window(offset, limit)
+        return self.answer(text, offset, limit, docs_root)[0]
+
+    def answer(
+        self, text: str, offset: int, limit: int, docs_root: str | None
+    ) -> tuple[Results, Ranking]:
+        # One more than is shown tells whether there is a next page.
+        ranking, corrected, complaints = self.find(text, offset + limit + 1)
+        results = Results(text, offset, ranking.count)
+        results.hits = self.hits(ranking, ranking.hits[offset : offset + limit], docs_root)
+        results.total_is_exact = ranking.is_count_exact
+        results.partial, results.corrected = ranking.is_partial, corrected
+        if corrected:
+            results.notices.append(f"Showing results for: {corrected.strip()}")
+        results.notices += ranking.notices
+        if ranking.is_partial:
+            results.notices.append("This answer is partial: the search reached its work limit.")
+        for unknown, key, fix in complaints:
+            hint = f" Did you mean '{fix}'?" if fix else ""
+            results.notices.append(f"No {key} called '{unknown.value}' is indexed.{hint}")
+        fixes = {unknown.value: fix for unknown, _, fix in complaints if fix}
+        results.suggestion = replace_names(ranking.reading.text, fixes)
+        return results, ranking
+
+    def hits(self, ranking: Ranking, scored: list[ScoredHit], docs_root: str | None) -> list[Hit]:
+        generation = self.generation
+        locator = self.locator(docs_root)
+        definitions = ((hit, generation.definition(hit.number)) for hit in scored)
+        return [Hit(generation, hit, r, ranking.scope.place(r), locator) for hit, r in definitions]
+
+    def export(self) -> Iterator[dict[str, Any]]:
+        """Yield an entry for each page that shows one."""
+        generation = self.generation
+        locator = self.locator(None)
+        for number in range(generation.settings["counts"]["definitions"]):
+            definition = generation.definition(number)
+            scored = ScoredHit(number, 0, lambda _: [], dict)
+            for place in definition.places():
+                if place.module == place.page:
+                    shown = definition._replace(signature=place.signature or definition.signature)
+                    yield Hit(generation, scored, shown, place, locator)._as_entry()
+
+
+def check_window(offset: int, limit: int, position: int = 0) -> None:
+    if offset < 0 or not 0 <= limit <= limits.HITS_PER_PAGE:
+        raise QueryError(f"Ask for 0 to {limits.HITS_PER_PAGE} hits, from an offset of 0 or more.")
+    if offset + limit > limits.RESULT_WINDOW:
+        raise QueryError(f"Paging stops at hit {limits.RESULT_WINDOW}. Narrow the query.", position)

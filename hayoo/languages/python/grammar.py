@@ -1,0 +1,87 @@
+"""Python's annotations and headings: `split(sep: str | None = None) -> list[str]`."""
+
+import re
+
+from hayoo.model.grammar import Heading, Role, Signature
+from hayoo.model.language import Declared
+from hayoo.types.parsing.brackets import OPTIONAL, union, with_arguments
+from hayoo.types.parsing.calls import CallGrammar
+from hayoo.types.parsing.headings import HeadingParser, Parameter
+from hayoo.types.parsing.nodes import ANYTHING, UNIT, Node, function, tuple_of
+
+_FROM_TYPING = ("List", "Dict", "Set", "FrozenSet", "Tuple", "Type")
+_FORWARD_REFERENCE = re.compile(r"""(['"])([A-Za-z_][\w.]*)\1""")
+
+
+class _Parser(HeadingParser):
+    variable_pattern = re.compile(r"_?(?:[A-Z]\d?|[KV]T|AnyStr)(?:_co|_contra)?")
+    opener = "["
+    has_unions, has_intersections, is_annotated = True, False, False
+    noise = ("~", "*", "+")
+    spellings = {**{name: name.lower() for name in _FROM_TYPING}, "None": "()", "NoneType": "()"}
+    string_type, number_type = "str", "int"
+    parameter_ends = ("[", "]")
+    unwritten_result = ANYTHING
+    # Manuals put optional parameters in square brackets: `get(key[, default])`.
+    in_optional_brackets = False
+
+    def other_atom(self) -> Node:
+        if quoted := _FORWARD_REFERENCE.fullmatch(self.token):
+            self.advance()
+            return self.name_node(quoted[2], "")
+        return super().other_atom()
+
+    def square_brackets(self) -> Node:
+        return Node("list", tuple(self.items()))
+
+    def applied(self, node: Node) -> Node:
+        name = node.name.rpartition(".")[2]
+        if name == "Literal":
+            first = self.peek()
+            self.skip_group()
+            return Node(
+                "bool" if first in ("True", "False") else "int" if first.isdigit() else "str"
+            )
+        if name in ("Annotated", "Final", "ClassVar"):
+            self.advance()
+            inner = self.type()
+            self.skip_until("]")
+            self.expect("]")
+            return inner
+        items = self.items()
+        if name in ("Union", OPTIONAL) and items:
+            return union(items + [UNIT] * (name == OPTIONAL))
+        if name == "Callable" and len(items) == 2:
+            return function(items[0].arguments if items[0].name == "list" else [ANYTHING], items[1])
+        if name == "tuple" and len(items) > 1 and items[-1].name != "...":
+            return tuple_of(items)
+        if name in ("TypeGuard", "TypeIs"):
+            return Node("bool")
+        return with_arguments(node, [item for item in items if item.name != "..."])
+
+    def owner_text(self) -> str:
+        return self.heading.parent
+
+    def has_receiver(self, modifiers: list[str], is_constructor: bool) -> bool:
+        is_class_method = "classmethod" in (*modifiers, self.heading.kind)
+        return not is_class_method and super().has_receiver(modifiers, is_constructor)
+
+    def parameter(self, is_first: bool) -> Parameter | None:
+        if self.token in ("[", "]", ",", "/", "..."):
+            self.in_optional_brackets |= self.advance() == "["
+            return None
+        found = super().parameter(is_first)
+        return found._replace(is_optional=True) if found and self.in_optional_brackets else found
+
+
+class PythonGrammar(CallGrammar):
+    parser = _Parser
+    application = "{name}[{arguments}]"
+
+    def heading(self, heading: Heading) -> list[Signature]:
+        has_annotation = ":" in heading.text or {"->", "→"} & {*heading.text.split()}
+        return super().heading(heading) if has_annotation else []
+
+    def role(self, entry: Declared) -> Role | None:
+        """A class is called to make its instances."""
+        return "value" if entry.kind == "class" else super().role(entry)

@@ -1,0 +1,141 @@
+"""The interface through which a language's signatures become type trees, and those trees.
+
+A tree is made of plain lists, which load from JSON with no conversion. A term is
+`[head, *arguments]`. A negative head is a variable, and any other head is a constructor. Functions,
+lists and tuples are ordinary constructors, so `List<T>` is `[1, [-1]]` if `List` has the number 1.
+"""
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, Literal, NamedTuple
+
+from hayoo.model.language import Declared
+
+Term = Sequence[Any]
+# What an entry's heading gives to the type index.
+Role = Literal["value", "class", "synonym"]
+
+# The arrow has this number in every numbering of constructors.
+FUNCTION = 0
+# The head of `_`, which fits anything.
+WILDCARD = -(10**9)
+
+
+class Scheme(NamedTuple):
+    """A whole signature: `context => arguments -> result`."""
+
+    context: Sequence[Term]
+    arguments: Sequence[Term]
+    result: Term
+
+
+class Constructor(NamedTuple):
+    """A type or class name as written, with the target of its link if it has one."""
+
+    name: str
+    link: str = ""
+
+
+class Signature(NamedTuple):
+    """A parsed scheme. Head `i` is `constructors[i]`, and head `-1 - i` is `variables[i]`."""
+
+    scheme: Scheme
+    constructors: list[Constructor]
+    variables: list[str]
+
+
+class Heading(NamedTuple):
+    """An entry's signature or declaration, and what the page says around it."""
+
+    text: str
+    name: str = ""
+    kind: str = ""
+    module: str = ""
+    parent: str = ""
+    owner: str = ""
+    # From offsets in `text` to link targets.
+    links: Mapping[int, str] = {}
+
+
+class TypeSyntaxError(ValueError):
+    def __init__(self, message: str, position: int = 0) -> None:
+        super().__init__(message)
+        self.position = position
+
+
+class Wrapper(NamedTuple):
+    """A type that results often come in, such as `Optional`."""
+
+    name: str
+    # Which of its arguments is the result: 0 for the first, and -1 for the last.
+    position: int = 0
+    # It always takes the type of an error too.
+    takes_error: bool = False
+    # A signature may give it without naming it, as a variable with a constraint.
+    may_be_unnamed: bool = False
+
+
+class Grammar:
+    """A language needs `heading` and `query`. The rest suits most languages as it is."""
+
+    wrappers: Sequence[Wrapper] = ()
+    # How a type is written with its arguments.
+    application = "{name}<{arguments}>"
+    # If so, `Vec<T>` and `Vec<T, A>` are one type.
+    may_omit_arguments = False
+    # If so, a function's last argument and its result together may be read as a result.
+    is_curried = False
+    # If so, a heading's text is all that is parsed, and equal texts are parsed only once.
+    needs_only_text = False
+    # If so, an alias in the docs outranks one that the ranking lists under `alike`.
+    prefers_documented_aliases = False
+
+    def heading(self, heading: Heading) -> list[Signature]:
+        """Return a signature for each way to call an entry, or none if it has no types."""
+        raise NotImplementedError
+
+    def query(self, text: str) -> Signature:
+        """Parse a type as a user writes it. It may be half typed."""
+        raise NotImplementedError
+
+    def alias(self, heading: Heading) -> list[Signature]:
+        """Parse `type Pair<T> = (T, T)`. The one argument is the head, and the result the body."""
+        return []
+
+    def role(self, entry: Declared) -> Role | None:
+        if entry.signature:
+            return "value"
+        # An associated type has a different meaning in each implementation.
+        return "synonym" if "=" in entry.declaration and not entry.parent else None
+
+    def declared_name(self, name: str, module: str, exporters: Sequence[str]) -> str:
+        """Return what the type index calls a type that `module` declares."""
+        return name
+
+    def written_name(self, name: str) -> str:
+        """Undo `declared_name`, for showing a type."""
+        return name
+
+    def used_name(self, written: str, link: str) -> tuple[str, str]:
+        """Return the name of a type in a signature, and the module that it seems to be from."""
+        module, _, name = written.rpartition(".")
+        return name if written[0].isalpha() else written, module
+
+    def is_unusual(self, query: str) -> bool:
+        """Say whether a query parses, though nobody would write it so in this language."""
+        return False
+
+    def looks_like_type(self, variable: str) -> bool:
+        """Say whether a query's variable may be a type's name that lacks its capital."""
+        return False
+
+    def show(self, term: Term, name_of: Callable[[Any], str]) -> str:
+        head = self.written_name(name_of(term[0]))
+        arguments = [self.show(argument, name_of) for argument in term[1:]]
+        if not arguments:
+            return head
+        if term[0] == FUNCTION:
+            return f"({' -> '.join(arguments)})"
+        listed = ", ".join(arguments)
+        if head == "[]" or head.startswith("(,"):
+            return f"{head[0]}{listed}{head[-1]}"
+        return self.application.format(name=head, arguments=listed)

@@ -1,0 +1,104 @@
+"""The interface behind which all that is particular to one programming language lives."""
+
+import re
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING, Protocol
+
+if TYPE_CHECKING:
+    from hayoo.model.grammar import Grammar
+
+
+class Declared(Protocol):
+    """What a language may read of an entry, during a build or during a search."""
+
+    @property
+    def name(self) -> str: ...
+    @property
+    def kind(self) -> str: ...
+    @property
+    def parent(self) -> str: ...
+    @property
+    def signature(self) -> str: ...
+    @property
+    def declaration(self) -> str: ...
+
+
+class Language:
+    """The defaults suit a language that writes `module.Type.member`, and has no parsed types."""
+
+    # Other values that `language:` takes for it.
+    short_names: Sequence[str] = ()
+    # Where a type can be read in several languages, the lowest is tried first.
+    precedence = 100
+    # Hoogle's clients get this language unless they name another, and the page does not label it.
+    is_assumed = False
+
+    # Each is `.`, `::` or `#`.
+    module_separator = member_separator = "."
+    # If so, a method is `Module.method`, and its class is no part of its name.
+    members_belong_to_module = False
+    # If so, `BL.pack` may mean `ByteString.Lazy.pack`.
+    qualifies_by_initials = False
+
+    # For reading pasted code: `fn` and `pub` in `pub fn f(x)`, `!` in `f!()`, and `operator`.
+    function_keywords: Sequence[str] = ()
+    function_modifiers: Sequence[str] = ()
+    macro_suffix = operator_keyword = ""
+
+    module_keyword = "module"
+    # What the page highlights before a name and within a type, and a pattern for the tokens.
+    keywords: Sequence[str] = ("class", "type")
+    type_keywords: Sequence[str] = ()
+    token = r"[\w$]+|[-=]>|\S"
+
+    # The lines that import a `{name}` from a `{module}`, and a whole `{module}`.
+    name_import = module_import = ""
+    always_imported: Sequence[str] = ()
+
+    # What it calls the types that most languages have. `languages.COMMON_TYPES` lists the keys.
+    common_types: Mapping[str, str] = {}
+
+    # If so, its docs have one page for each module, named after it. That page prints the module's
+    # re-exports again, and its source links name a file but no line.
+    has_module_pages = False
+
+    def __init__(self, name: str) -> None:
+        self.name = name
+
+    @property
+    def grammar(self) -> "Grammar | None":
+        """Import it here, since a search by name needs none."""
+        return None
+
+    def qualified_name(self, entry: Declared, module: str) -> str:
+        name = entry.name
+        if entry.parent and not self.members_belong_to_module:
+            separator = self.member_separator if entry.signature else self.module_separator
+            name = f"{entry.parent}{separator}{name}"
+        return f"{module}{self.module_separator}{name}" if module else name
+
+    def value_declaration(self, entry: Declared) -> str:
+        """Return the whole heading of a function or a value, whose signature may be only a type."""
+        return entry.signature or entry.name
+
+    def name_start(self, entry: Declared, declaration: str) -> int:
+        """Find the name in its declaration. Return -1 if it is not there, as in `new Shelf()`."""
+        name = rf"(?<![\w$]){re.escape(entry.name)}(?![\w$.]|::)"
+        # In `static Builder builder()` and `Path Path(...)`, a type may come first.
+        found = re.search(rf"{name} ?\(", declaration) or re.search(name, declaration)
+        return found.start() if found else declaration.find(entry.name)
+
+    def import_line(self, entry: Declared, module: str) -> str:
+        if module in self.always_imported:
+            return ""
+        outermost = (entry.parent or entry.name).partition(".")[0]
+        line = self.module_import if entry.kind == "module" else self.name_import
+        return line.format(module=module, name=outermost)
+
+    def comparable(self, heading: str) -> str:
+        """Leave out of a heading whatever differs between two pages that show one definition."""
+        return heading
+
+    def is_unusable(self, entry: Declared) -> bool:
+        """Say whether an entry is as good as deprecated, though its docs do not say so."""
+        return False

@@ -1,0 +1,43 @@
+"""Gives a page to the chain that knows it and, where prose is wanted, to the prose chain."""
+
+from collections.abc import Sequence
+
+from hayoo.common.errors import PageError
+from hayoo.model.kinds import PROSE
+from hayoo.model.reader import Element, RawPage, Reader
+from hayoo.readers.entries import read_entry
+from hayoo.readers.html.chain import Chain, recognise
+
+# Less than this is a redirect, or the caption of an index.
+_SHORTEST_GUIDE = 300
+_UNWANTED_PROSE = "prose page, which --prose would index"
+
+
+class HtmlReader(Reader):
+    def __init__(self, chains: Sequence[Chain]) -> None:
+        super().__init__(self.read)
+        self._chains = chains
+
+    def read(self, page: RawPage) -> Element:
+        chain = recognise(page.content, self._chains)
+        if chain.language == PROSE and not page.with_prose:
+            raise PageError(_UNWANTED_PROSE)
+        document = chain.run(page)
+        has_entries = document.find("entry") is not None
+        if chain.prose_outside and not (has_entries or page.with_prose):
+            raise PageError(_UNWANTED_PROSE)
+        # A page that has no API on it may be one of the generator's guides.
+        if page.with_prose and chain.language != PROSE and (chain.prose_outside or not has_entries):
+            document.extend(self._sections(page, chain.prose_outside))
+        return document
+
+    def _sections(self, page: RawPage, outside: str | None) -> list[Element]:
+        chain = recognise(page.content, [each for each in self._chains if each.language == PROSE])
+        guide = chain.run(page, without=outside)
+        sections = guide.findall("entry")
+        if not outside and sum(len(read_entry(each).doc) for each in sections) < _SHORTEST_GUIDE:
+            return []
+        for section in sections:
+            for key in ("language", "module"):
+                section.set(key, section.get(key, guide.get(key, "")))
+        return sections

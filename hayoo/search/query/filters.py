@@ -1,0 +1,58 @@
+"""Reads the filters of a query: `+base`, `-lens`, `kind:class`."""
+
+import re
+from collections.abc import Collection
+
+from hayoo.common.patterns import lazy
+from hayoo.search.query.syntax import CONNECTIVES, Chunk, blanked, chunks_of, has_type
+from hayoo.search.query.tree import Filter, Group
+
+FILTERS = ("package", "module", "kind", "is", "language", "set")
+_SHORT_FILTERS = {name[:size]: name for name in FILTERS[:4] for size in range(1, len(name))}
+_SHORT_FILTERS["lang"] = "language"
+KEYED = lazy(r"([A-Za-z][\w-]*(?:,[A-Za-z][\w-]*)*):(?!:)(.*)", re.DOTALL)
+_SIGNED = lazy(r"([+-])([^\W_][\w.':-]*)")
+
+
+def split_off_filters(
+    text: str, contexts: Collection[str]
+) -> tuple[str, list[Filter], list[Filter]]:
+    """Return the rest of the text, the required filters and the excluded ones.
+
+    A filter that a connective or a bracket claims stays in the text, as in `a OR (b +base)`.
+    """
+    required: list[Filter] = []
+    excluded: list[Filter] = []
+    chunks, rest, depth = chunks_of(text), text, 0
+    for number, chunk in enumerate(chunks):
+        neighbours = [other.text for other in chunks[max(number - 1, 0) : number + 2]]
+        is_free = not depth and not any(word in CONNECTIVES for word in neighbours)
+        node = read_filter(chunk, contexts) if is_free or has_type(text) else None
+        if isinstance(node, Group) and isinstance(node.parts[0], Filter):
+            excluded.append(node.parts[0])
+        elif isinstance(node, Filter):
+            required.append(node)
+        if node is not None:
+            rest = blanked(rest, chunk.position, chunk.position + len(chunk.text))
+        depth += chunk.text.count("(") - chunk.text.count(")")
+    return rest, required, excluded
+
+
+def read_filter(chunk: Chunk, contexts: Collection[str]) -> Filter | Group | None:
+    """Read `+base`, `-base`, `package:base`, `-package:base` or `package:-base`."""
+    text = chunk.text
+    signed = re.match(r"[+-](?=[^\W_])", text)
+    is_negated = bool(signed) and text[0] == "-"
+    if keyed := KEYED.fullmatch(text[bool(signed) :]):
+        key = keyed[1].lower()
+        key = key if key in contexts else _SHORT_FILTERS.get(key, key)
+        if key not in FILTERS:
+            return None
+        is_negated |= keyed[2].startswith("-")
+        value = keyed[2].removeprefix("-").strip('"')
+        found = Filter(key, value.lower() if key == "is" else value, chunk.position)
+    elif signed and _SIGNED.fullmatch(text):
+        found = Filter("+", text[1:], chunk.position)
+    else:
+        return None
+    return Group("NOT", [found]) if is_negated else found

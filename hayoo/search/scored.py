@@ -1,0 +1,14 @@
+"""A hit as the search knows it: a definition's number, and its score."""
+
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+from hayoo.index.format.generation import StoredDefinition
+
+
+class ScoredHit(NamedTuple):
+    number: int
+    score: float
+    # Both are worked out only if someone asks.
+    why: Callable[[StoredDefinition], list[str]]
+    explain: Callable[[], dict[str, Any]]

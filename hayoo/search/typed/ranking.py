@@ -1,0 +1,77 @@
+"""Finds the best hits for a type in all the languages that it suits."""
+
+from collections.abc import Sequence
+from functools import partial
+from typing import Any
+
+from hayoo.index.format.generation import Generation, StoredDefinition
+from hayoo.model.grammar import Heading
+from hayoo.search.query.tree import Reading
+from hayoo.search.scored import ScoredHit
+from hayoo.search.text.index import HitFilter
+from hayoo.search.typed.goals import goals, instance_goals
+from hayoo.search.typed.languages import type_queries
+from hayoo.search.typed.query import TypeQuery
+from hayoo.search.typed.search import TypeHit, TypeSearch
+
+
+class TypeRanking:
+    def __init__(
+        self,
+        generation: Generation,
+        reading: Reading,
+        languages: Sequence[str],
+        allowed: HitFilter | None,
+        wanted: int,
+    ) -> None:
+        self._generation, self._instances = generation, reading.asks_for_instances
+        queries = type_queries(
+            reading.type_text or "", reading.type_position, generation, languages
+        )
+        self.is_partial = False
+        found: list[tuple[TypeHit, TypeQuery]] = []
+        for query in queries:
+            search = TypeSearch(
+                generation, query.language, query.costs, wanted, allowed, self._instances
+            )
+            search.run(instance_goals(query) if self._instances else goals(query))
+            self.is_partial |= search.is_partial
+            found += [(hit, query) for hit in search.hits]
+        found = sorted(found, key=lambda pair: pair[0][:2])[:wanted]
+        self.hits = [
+            ScoredHit(
+                hit.number, hit.score, partial(self._why, hit, query), partial(self._explain, hit)
+            )
+            for hit, query in found
+        ]
+        self.is_close = any(
+            not (query.corrections or query.translated_from)
+            and all(name in ("synonym", "constraint") for name, _ in hit.match.costs)
+            for hit, query in found
+        )
+        self.corrections = queries[0].corrections if queries else {}
+        self.notices: list[str] = []
+        for query in queries[:1]:
+            self.notices += [f"No indexed type is called {name}." for name in query.unknown]
+            if query.translated_from:
+                self.notices.append(f"This type was translated from {query.translated_from}.")
+
+    def _explain(self, hit: TypeHit) -> dict[str, Any]:
+        importance = self._generation.importance[hit.number]
+        rate = self._generation.settings["ranking"]["types"]["unimportance"]
+        parts = {"unimportance": rate * (1 - importance)}
+        for name, cost in hit.match.costs:
+            parts[name] = parts.get(name, 0) + cost
+        return {
+            "score": round(hit.score, 3),
+            "rule": "sum of costs; the lowest wins",
+            "parts": {name: round(cost, 3) for name, cost in parts.items()},
+            "importance": round(importance, 3),
+        }
+
+    def _why(self, hit: TypeHit, query: TypeQuery, found: StoredDefinition) -> list[str]:
+        if self._instances:
+            return ["instance"]
+        text, module = found.signature or found.declaration, self._generation.module(found.page)
+        heading = Heading(text, found.name, found.kind, module.name, found.parent, found.owner)
+        return query.describe(hit.match, heading)
