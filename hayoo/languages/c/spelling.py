@@ -1,0 +1,5 @@
+"""A C heading is written as C++ writes it."""
+
+from hayoo.languages.cpp.spelling import spell
+
+__all__ = ["spell"]
