@@ -1,11 +1,16 @@
 """The step that cuts a page into entries, by rules that say in XPath where each part is."""
 
 import re
+from collections.abc import Callable
 from copy import deepcopy
+from functools import cache
+from importlib import import_module
 from typing import Any
 
 from hayoo.common.xpath import check_xpath, xpath
 from hayoo.common.yamlfile import Settings, check_pattern
+from hayoo.model.heading_parts import HeadingParts
+from hayoo.readers.html.links import Links, respell
 from hayoo.readers.html.steps import Step, listed
 from hayoo.readers.trees import Element, add, append_text, as_text, remove, select, space_blocks
 
@@ -13,8 +18,16 @@ _ATTRIBUTES = ("kind", "anchor", "module", "language")
 _TEXTS = ("name", "parent", "owner", "source", "deprecated", "since")
 _MARKUP = ("signature", "declaration", "doc")
 _PAGE_FACTS = ("package", "version", "root", "module")
-_LINK = "\N{OBJECT REPLACEMENT CHARACTER}"
+_HEADING_PARTS = ("modifier", "result", "type_head")
 _PLAIN_WORD = re.compile(r"[\w+-]+")
+
+
+class Parameters(Settings, frozen=True):
+    """A list of parameters apart from the heading. `name` and `type` start from each of them."""
+
+    select: str
+    name: str
+    type: str
 
 
 class Rule(Settings, frozen=True):
@@ -37,6 +50,11 @@ class Rule(Settings, frozen=True):
     signature: str = ""
     declaration: str = ""
     doc: str | list[str] = ""
+    modifier: str = ""
+    parameters: Parameters | None = None
+    result: str = ""
+    type_head: str = ""
+    without_scope: bool = False
 
     def expression(self, key: str) -> str:
         written: str = getattr(self, key)
@@ -53,6 +71,8 @@ class Split(Step, tag="split", frozen=True):
     module: str = ""
     # Elements to leave out of each entry's docs, such as its members.
     doc_without: str | list[str] = []
+    # The language that puts headings together.
+    spelling: str = ""
     # Regular expressions and their replacements, for signatures and declarations.
     respell: dict[str, str] = {}
 
@@ -61,11 +81,21 @@ class Split(Step, tag="split", frozen=True):
         check_xpath(*filter(None, (getattr(self, key) for key in _PAGE_FACTS)), variables=known)
         check_xpath(*listed(self.doc_without), nodes=True)
         check_pattern(*self.respell)
+        if self.spelling:
+            _speller(self.spelling)
         for rule in self.rules:
             check_xpath(*listed(rule.select), nodes=True, variables=known)
             parts = map(rule.expression, (*_ATTRIBUTES, *_TEXTS, "signature", "declaration"))
             expressions = filter(None, (*parts, *listed(rule.doc), rule.when, rule.minor))
-            check_xpath(*expressions, variables=_checked(rule.let, known))
+            variables = _checked(rule.let, known)
+            check_xpath(*expressions, variables=variables)
+            apart = list(filter(None, map(rule.expression, _HEADING_PARTS)))
+            if each := rule.parameters:
+                check_xpath(each.select, nodes=True, variables=variables)
+                apart += [each.name, each.type]
+            check_xpath(*apart, variables=variables)
+            if (apart or rule.without_scope) and not self.spelling:
+                raise ValueError("a rule gives parts of a heading. Add 'spelling' to join them.")
 
     def apply(self, tree: Element) -> Element:
         known = _bound(self.let, tree, {"path": tree.get("path", "")})
@@ -101,29 +131,48 @@ class Split(Step, tag="split", frozen=True):
                     for unwanted in reversed(select(part, path)):
                         remove(unwanted)
                 space_blocks(part)
-                if key != "doc":
-                    self._respell(part)
+                if key != "doc" and self.spelling:
+                    self._spell(part, entry.get("kind", ""), rule, at, known)
+                if key != "doc" and (self.respell or not self.spelling):
+                    respell(part, self.respell)
 
-    def _respell(self, part: Element) -> None:
-        """Rewrite the text around the links, each of which is one placeholder meanwhile."""
-        links = [link for link in part.iter("a") if link.get("href")]
-        names = [as_text([link]) for link in links]
-        for link in links:
-            text = "".join(link.itertext())
-            link[:] = []
-            link.text = " " * text[:1].isspace() + _LINK + " " * text[-1:].isspace()
-        text = as_text([part]).replace("\N{ZERO WIDTH SPACE}", "")
-        # A heading that was broken over lines keeps spaces and a last comma inside its brackets.
-        text = re.sub(r"(?<=[(\[]) |,? (?=[)\]])|, (?=>)| (?=,)", "", text)
-        for pattern, replacement in self.respell.items():
-            text = re.sub(pattern, replacement, text)
-        first, *rest = text.split(_LINK)
-        if len(rest) != len(links):
-            raise ValueError("'respell' added or removed a link")
-        part[:], part.text = [], first
-        for link, name, tail in zip(links, names, rest, strict=True):
-            link.text, link.tail = name, tail
-            part.append(link)
+    def _spell(
+        self, heading: Element, kind: str, rule: Rule, at: Element, known: dict[str, Any]
+    ) -> None:
+        links = Links()
+
+        def text(expression: str, start: Element = at) -> str:
+            if not (found := expression and xpath(expression)(start, **known)):
+                return ""
+            if not isinstance(found, list):
+                return as_text(found)
+            space_blocks(part := _copied(at.makeelement("part"), [found]))
+            return links.read(part)
+
+        parameters = []
+        if each := rule.parameters:
+            items = xpath(each.select)(at, **known)
+            parameters = [(text(each.name, item), text(each.type, item)) for item in items]
+        parts = HeadingParts(
+            text=links.read(heading),
+            kind=kind,
+            modifier=text(rule.modifier),
+            parameters=parameters,
+            result=text(rule.result),
+            type_head=text(rule.type_head),
+            without_scope=rule.without_scope,
+        )
+        links.write(heading, _speller(self.spelling)(parts))
+
+
+@cache
+def _speller(language: str) -> Callable[[HeadingParts], str]:
+    try:
+        module = import_module(f"hayoo.languages.{language.replace('+', 'p')}.spelling")
+    except ModuleNotFoundError as error:
+        raise ValueError(f"'{language}' has no spelling. Use 'respell' for it.") from error
+    spell: Callable[[HeadingParts], str] = module.spell
+    return spell
 
 
 def _checked(variables: dict[str, str], known: list[str]) -> list[str]:
