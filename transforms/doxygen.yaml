@@ -1,5 +1,15 @@
 # Doxygen 1.8 and later, for C and C++. Each member has a row in a summary table. One that has more
 # than a brief description has a `div.memitem` too, and then that is where its anchor is.
+#
+#   <div class="headertitle"><div class="title">kitchen::Kettle Class Reference</div></div>
+#   <a id="a1f"></a><h2 class="memtitle">boil()</h2>
+#   <div class="memitem">
+#     <div class="memproto"><table class="memname"><tr>
+#       <td class="memname">bool kitchen::Kettle::boil </td><td>(</td>
+#       <td class="paramtype">int </td><td class="paramname"><em>cups</em></td><td>)</td>
+#     </tr></table></div>
+#     <div class="memdoc"><p>Heats the water.</p></div>
+#   </div>
 name: doxygen
 language: c++
 # A project's own header may leave out the generator.
@@ -34,7 +44,7 @@ steps:
       memname: descendant::td[@class = 'memname']
       pre: descendant::div[@class = 'fragment']
 
-  # `respell` takes the scope off a member's name, and so it must hold no links.
+  # The spelling takes the scope off a member's name, if that is plain text.
   - step: rename
     tags:
       scope-link: >-
@@ -90,36 +100,15 @@ steps:
       - descendant::table[@class = 'fieldtable']
       - descendant::dl[has-class('deprecated') or has-class('since')]
       - descendant::p[@class = 'definition' or @class = 'reference']
-    respell:
-      # Details have `static` as a label after the heading, and sometimes in it as well.
-      '^(?:static )?(.*) static$': 'static \1'
-      ' = typedef ': ' = '
-      # Newer versions put a function pointer's name after its brackets.
-      '^([^(]*)\(\*\) (?:\w+::)*(\w+) ?(?=\()': '\1(*\2) '
-      # The scope before the name, which is the first word that ` (`, ` =` or the end follows.
-      ? >-
-        (?x) ^((?:(?![ ]\( | [ ]=[ ] | \boperator\b).)*?) (?<![\w:])
-        (?:\w+ (?:<(?:[^<>\ufffc] | <(?:[^<>\ufffc] | <[^<>\ufffc]*>)*>)*>)? ::)+
-        (?=operator\b | ~?\w+(?:[ ][(=:] | [)\[] | $))
-      : '\1'
-      '^(.*) Class(?: Template)? Reference$': 'class \1'
-      '^(.*) Struct(?: Template)? Reference$': 'struct \1'
-      '^(.*) Union(?: Template)? Reference$': 'union \1'
-      '^(.*) (?:Interface|Concept)(?: Template)? Reference$': '\1'
-      # Doxygen's own spaces: `f (int)`, `list< T >`, `char * text`.
-      '^(?!#define)(.*?\S) \(': '\1('
-      '^(#define \S+) \((?=[\w, .]*\) )': '\1('
-      '(?<=[\w\ufffc])(?<!operator)< ': '<'
-      '(?<=[\w\ufffc>*&]) (?=>(?![=>]? \d))': ''
-      '(?<=[\w\ufffc>])(?<!operator)([*&]+) (?=[\w\ufffc]+\(|\w+$|operator)': ' \1'
-      '(?<=[ (*&])([*&]) (?=[\w\ufffc])(?!\d)': '\1'
+    spelling: c++
     rules:
       - select: descendant::page-title[$page-kind]
         kind: if($is-type, $page-kind, 'module')
         language: $language
         name: if($is-type, $bare-class, $module)
         parent: find($class, '(.*)::')
-        declaration: text()[$is-type]
+        declaration: >-
+          if($is-type, concat(find($page-kind, 'class|struct|union'), ' ', $heading), '')
         deprecated: >-
           ../../following-sibling::div/div[@class = 'textblock']/dl[has-class('deprecated')]/dd
         since: ../../following-sibling::div/div[@class = 'textblock']/dl[has-class('since')]/dd
@@ -154,9 +143,9 @@ steps:
         parent: if($is-member, $class, '')
         owner: if($is-member, $owner, '')
         anchor: preceding-sibling::a[1]/@id
-        signature: >-
-          self::*[not($is-type-name)]/div[1]/descendant::*[@class = 'memname' and self::table
-            or has-class('mlabel') and . = 'static']
+        signature: self::*[not($is-type-name)]/div[1]/descendant::table[@class = 'memname']
+        modifier: self::*[not($is-type-name)]/div[1]/descendant::span[has-class('mlabel')][. = 'static']
+        without_scope: true
         declaration: self::*[$is-type-name]/div[1]/descendant::table[@class = 'memname']
         source: div[2]/p[@class = 'definition' or starts-with(., 'Definition at')]/a[1]/@href
         deprecated: div[2]/dl[has-class('deprecated')]/dd
@@ -188,6 +177,7 @@ steps:
         minor: contains($title, ' File Reference') and contains(td[2]/*[1], '::')
         signature: td[not($keyword)]
         declaration: td[$keyword]
+        without_scope: true
         doc: following-sibling::tr[1][starts-with(@class, 'memdesc')]/td[2]/node()[not(self::br)]
 
       - select: descendant::member/div[2]/table[@class = 'fieldtable']/tr/td[@class = 'fieldname'][.//a/@id]

@@ -1,4 +1,8 @@
 # Haddock 0.6 to 2.7, where an entry is a run of table rows with nothing around it.
+#
+#   <TR><TD CLASS="decl"><A NAME="v:boil"></A><B>boil</B> :: Kettle -&gt; IO ()</TD></TR>
+#   <TR><TD CLASS="doc">Heats the water.</TD></TR>
+#   <TR><TD CLASS="s15"></TD></TR>
 name: haddock-table
 language: haskell
 always_utf8: true

@@ -1,4 +1,9 @@
 # Haddock 2.8 and later.
+#
+#   <div id="interface"><div class="top">
+#     <p class="src"><a id="v:boil" class="def">boil</a> :: Kettle -&gt; IO ()</p>
+#     <div class="doc"><p>Heats the water.</p></div>
+#   </div></div>
 name: haddock-xhtml
 language: haskell
 always_utf8: true

@@ -1,5 +1,11 @@
 # Javadoc's standard doclet. Up to version 12 ("classic" below) a member is a list item after its anchors,
 # and later it is a section. The package is the Java module, or else the name in the window title.
+#
+#   <section class="detail" id="boil(int)">
+#     <h3>boil</h3>
+#     <div class="member-signature">public boolean boil(int cups)</div>
+#     <div class="block">Heats the water.</div>
+#   </section>
 name: javadoc
 language: java
 # Classic pages name their generator only in a comment. Groovydoc imitates them.
@@ -59,7 +65,7 @@ steps:
       - descendant::type/descendant::sup
       - descendant::button
 
-  # Other annotations are respelt away, so they must hold no links.
+  # The spelling leaves out other annotations, which it knows only as plain text.
   - step: unwrap
     select: >-
       (descendant::type | descendant::member)/descendant::a[starts-with(., '@')
@@ -94,9 +100,7 @@ steps:
     root: >-
       find(head/link[contains(@href, 'stylesheet.css') or @title = 'Style']/@href, '^(?:\.\./)*')
     module: $java-package
-    # \ufffc stands for a link.
-    respell:
-      '@(?!interface\b)[\w.]+(\((?:"[^"\ufffc]*"|[^()"\ufffc]|\([^()\ufffc]*\))*\))? ?': ''
+    spelling: java
     rules:
       - select: self::*[$is-module]
         name: $java-module

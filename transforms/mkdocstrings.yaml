@@ -1,4 +1,12 @@
 # MkDocs in any theme, and the Python API that mkdocstrings puts on its pages.
+#
+#   <div class="doc doc-object doc-function">
+#     <h3 id="kitchen.Kettle.boil" class="doc doc-heading">
+#       <code>boil(cups: int) -&gt; bool</code>
+#       <span class="doc doc-labels"><small class="doc doc-label"><code>async</code></small></span>
+#     </h3>
+#     <div class="doc doc-contents"><p>Heats the water.</p></div>
+#   </div>
 name: mkdocstrings
 language: python
 # Only Material names the generator. Its ports to Sphinx keep their files in `_static`.
@@ -46,18 +54,7 @@ steps:
     root: >-
       find(head/link[@rel = 'stylesheet'][not(contains(@href, '//'))]/@href, '^(?:\.\./)*')
     doc_without: descendant::div[has-class('doc-children')]
-    respell:
-      # Labels follow a signature that is in the heading, and precede a separate one.
-      '^(.+?) ?doc doc-label doc-label-(\w+)$': '\2 \1'
-      '^doc doc-label doc-label-(async|classmethod|staticmethod|property) ?': '\1 '
-      # Older versions show a property as a function.
-      '^property (\S+)\(\) ->': '\1:'
-      '^property (.*?)(?:\(\))?$': '\1'
-      '^staticmethod ': 'static '
-      '^doc doc-object doc-class ?(?:class )?': 'class '
-      '^(class .*) -> None$': '\1'
-      '^doc doc-object doc-type_alias ?(?:type )?': 'type '
-      '^((?:\w+ )?)(?:\w+\.)+(?=\w)': '\1'
+    spelling: python
     rules:
       - select: descendant::definition[has-class('doc-module')]/heading
         kind: module
@@ -92,11 +89,12 @@ steps:
         anchor: $id
         module: $module
         parent: $parent
-        # A label is selected by its class, which `respell` can tell from the signature's own text.
-        signature: >-
+        signature: &heading >-
           self::signature | self::heading/code | self::heading/span[has-class('doc-object-name')]
-          | ancestor::definition[1]/heading/span
-            /small[. = 'staticmethod' or . = 'classmethod' or . = 'async' or . = 'property'][last()]/@class
+        modifier: >-
+          ancestor::definition[1]/heading/span
+          /small[. = 'staticmethod' or . = 'classmethod' or . = 'async' or . = 'property'][last()]
+        without_scope: true
         doc: ancestor::definition[1]/contents/node()
         deprecated: ancestor::definition[1]/contents/*[has-class('deprecated')]/p[not(@class)]
 
@@ -104,7 +102,5 @@ steps:
         when: $class = 'class' or $class = 'type_alias'
         kind: if($class = 'class', 'class', 'type')
         signature: ""
-        declaration: >-
-          (self::signature | self::heading/code | self::heading/span[has-class('doc-object-name')])
-          /ancestor::definition[1]/@class
-          | self::signature | self::heading/code | self::heading/span[has-class('doc-object-name')]
+        declaration: *heading
+        modifier: if($class = 'class', 'class', 'type')

@@ -1,4 +1,8 @@
 # ocamldoc. A definition is a `pre` whose name has an id such as VALmap, and then perhaps a `div.info`.
+#
+#   <pre><span id="VALboil"><span class="keyword">val</span> boil</span> :
+#     <code class="type">kettle -&gt; bool</code></pre>
+#   <div class="info"><div class="info-desc"><p>Heats the water.</p></div></div>
 name: ocamldoc
 language: ocaml
 recognise: >-
@@ -11,7 +15,7 @@ steps:
   - step: unwrap
     select:
       - descendant::pre/code[not(@class)]
-      # `type t +=` moves to the end of its constructors' types, and links must keep their order.
+      # The `t` of `type t +=` ends its constructors' types, as plain text like any other type's name.
       - descendant::pre[not(span/@id) and contains(., '+=')]/descendant::a
 
   - step: rename
@@ -53,17 +57,7 @@ steps:
       - descendant::div[@class = 'info-deprecated']
       - descendant::li[b = 'Since']
       - descendant::ul[not(li)]
-    respell:
-      '^(?:val|method) (?:(?:private|mutable|virtual) )*(?:\(.+?\)|\S+) : ': ''
-      '(?<=[ (])[-+!]+(?=[''_])': ''
-      # The rest make `type t | A of int` into `int -> t`, and `type t a : int;` into `t -> int`.
-      '^type ([^=|]+?) \+=(?: private)? \|': 'type \1 |'
-      '^type [^=|]+ \| \S+ : ': ''
-      '^type ([^=|]+) \| \S+ of (.*)': '\2 -> \1'
-      '^type ([^=|]+) \| \S+$': '\1'
-      '^type ([^=|:]+?) (?:mutable )?\S+ : (?:(?:''\w+ ?)+\. )?(.*);$': '\1 -> \2'
-      # What is left of a heading without its constructors or fields.
-      ' =(?: private)?(?: [{<\[])?$': ''
+    spelling: ocaml
     rules:
       - select: descendant::h1[1][$page-kind and not($class)]
         kind: module
@@ -113,9 +107,9 @@ steps:
         kind: if(contains(td[1], '|'), 'constructor', 'field')
         name: find(td/section/span/@id, '^(?:EXTENSION|TYPEELT.*\.)`?(.*)')
         anchor: td/section/span/@id
-        signature: >-
+        signature: td[1] | td/section
+        type_head: >-
           ancestor::cases[last()]/preceding-sibling::*[1]/span[@id]
           | ancestor::cases[last()]/preceding-sibling::*[1][not(span/@id)]
-          | td[1] | td/section
         minor: $is-alias
         doc: td/info/node()

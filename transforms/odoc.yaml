@@ -1,4 +1,11 @@
 # odoc, from 1.x (dt and dd) through 2.x (div.odoc-spec, tables) to 3.x (lists).
+#
+#   <div class="odoc-spec">
+#     <div class="spec value anchored" id="val-boil">
+#       <code><span class="keyword">val</span> boil : kettle -&gt; bool</code>
+#     </div>
+#     <div class="spec-doc"><p>Heats the water.</p></div>
+#   </div>
 name: odoc
 language: ocaml
 # The package list that dune writes has only the style sheet.
@@ -29,7 +36,7 @@ steps:
         - descendant::td[@class = 'def-doc' or @class = 'doc']
         - descendant::dt[starts-with(@class, 'spec ')]/following-sibling::*[1]/self::dd
 
-  # `type t +=` moves to the end of its constructors' types, and links must keep their order.
+  # The `t` of `type t +=` ends its constructors' types, as plain text like any other type's name.
   - step: unwrap
     select:
       - descendant::spec[contains(@class, 'extension')]/code/descendant::a
@@ -64,20 +71,7 @@ steps:
       - descendant::li[@class = 'deprecated' or @class = 'since']
       - descendant::ul[not(li)]
       - descendant::dl[count(dt) = 1 and (dt = 'deprecated' or dt = 'since')]
-    respell:
-      '\u2060': ''
-      '^(?:val|external|method) (?:(?:private|mutable|virtual) )*\S+(?: \S+ \))? : ': ''
-      '(?<=[A-Za-z\d])__\.?(?=[A-Z])': .
-      '(?<=[ (])[-+!]+(?=[''_])': ''
-      # The rest make `type t | A of int` into `int -> t`, and `type t a : int;` into `t -> int`.
-      '^(type|and) nonrec ': '\1 '
-      '^(?:type|and) ([^=|]+?) \+=(?: private)? \|': 'type \1 |'
-      '^(?:type|and) [^=|]+ \| \S+ : ': ''
-      '^(?:type|and) ([^=|]+) \| \S+ of (?:& )?(.*)': '\2 -> \1'
-      '^(?:type|and) ([^=|]+) \| \S+$': '\1'
-      '^(?:type|and) ([^=|:]+?) (?:mutable )?\S+ : (?:(?:''\w+ ?)+\. )?(.*);$': '\1 -> \2'
-      # What is left of a heading without its constructors or fields.
-      ' = (?:private ?)?(?:\{ ?\}|\[[<>]? ?\])?$| =$|(?<=\w)\[[<>]? ?\]$': ''
+    spelling: ocaml
     rules:
       - select: descendant::h1[1][$page-kind = 'Module' or $page-kind = 'Parameter']
         kind: module
@@ -147,7 +141,7 @@ steps:
         kind: if($is-field, 'field', 'constructor')
         name: find(@id, '^(?:extension-|[^.]*\.)(.*)')
         anchor: '@id'
-        signature: >-
-          ancestor::spec[1]/type-head | ancestor::spec[1]/code/type-head | section | */case/section
+        signature: section | */case/section
+        type_head: ancestor::spec[1]/type-head | ancestor::spec[1]/code/type-head
         minor: *repeated
         doc: info/node()

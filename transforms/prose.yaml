@@ -1,4 +1,10 @@
 # Any other page, as one entry for each heading. PDF and plain text are first written as HTML.
+#
+#   <nav><a href="index.html">Home</a></nav>
+#   <main>
+#     <h2 id="descaling">Descaling</h2>
+#     <p>Fill the kettle with vinegar and leave it overnight.</p>
+#   </main>
 name: prose
 language: prose
 recognise: not(find(head/title, '^(Index of|Directory listing for) /'))

@@ -1,4 +1,14 @@
 # rustdoc. Each item has a page of its own, and each crate is a package.
+#
+#   <body class="rustdoc struct"><section id="main-content">
+#     <pre class="rust item-decl"><code>pub struct Kettle { /* private fields */ }</code></pre>
+#     <div class="impl-items"><details>
+#       <summary><section id="method.boil">
+#         <h4 class="code-header">pub fn <a class="fn" href="#method.boil">boil</a>(&amp;self)</h4>
+#       </section></summary>
+#       <div class="docblock"><p>Heats the water.</p></div>
+#     </details></div>
+#   </section></body>
 name: rustdoc
 language: rust
 always_utf8: true
@@ -92,12 +102,7 @@ steps:
       if($sort = 'mod', if(contains($title, '::'), $title, ''),
       first(substring-after($title, ' in '), find($title, '(.*)::'), $crate))
     doc_without: descendant::a[. = 'Read more']
-    # Attributes, bodies and what closes a heading. \ufffc stands for a link.
-    respell:
-      '^(#\[[^\ufffc]*?\] ?)+(?=\w)': ''
-      '^([^{=]*\b(?:struct|enum|union|trait|macro_rules!|macro) [^{]*?) ?\{[^\ufffc]*$': '\1'
-      '^(#\[derive\(\w+\)\]|\w+!\(\)) ?\{[^\ufffc]*$': '\1'
-      '; // [^\ufffc]*$|[,; ]+$': ''
+    spelling: rust
     rules:
       # The list of all items, the help and the settings also call themselves modules.
       - select: descendant::item[$sort = 'mod' and $title and not(contains($title, ' '))]
@@ -128,7 +133,7 @@ steps:
         kind: >-
           if($sort = 'attr' or $sort = 'derive', 'macro',
           if($sort = 'traitalias', 'trait', if($sort = 'foreigntype', 'type', $sort)))
-        # Up to the text that opens the body, whose rest is respelt away. An alias is kept whole.
+        # Up to the text that opens the body, which the spelling cuts short. An alias is kept whole.
         declaration: >-
           descendant::heading[1][$sort = 'type' or not(text()[contains(., '{')])]/node()
           | descendant::heading[1]/text()[contains(., '{')][1]/preceding-sibling::node()

@@ -1,4 +1,13 @@
 # Sphinx 1.x to 9, in any theme: the Python and C domains.
+#
+#   <dl class="py function">
+#     <dt id="kitchen.boil"><span class="sig-name descname">boil</span>(<em>cups</em>)</dt>
+#     <dd><p>Heats the water.</p>
+#       <dl class="field-list">
+#         <dt>Parameters</dt><dd><p><strong>cups</strong> (<em>int</em>) – How much.</p></dd>
+#         <dt>Return type</dt><dd><p>bool</p></dd>
+#       </dl></dd>
+#   </dl>
 name: sphinx
 language: python
 recognise: >-
@@ -48,22 +57,8 @@ steps:
       substring-before((head/link/@href | head/script/@src)[contains(., '_static/')][not(contains(., '//'))],
         '_static/')
     doc_without: descendant::definition
-    respell:
-      ' ?→ ?': ' -> '
-      '^(?:(?:abstract|abstractmethod|final|property|awaitable) )+': ''
-      '^coroutine ': 'async '
-      ',(?=[\w*/])': ', '
-      ',(?=\]*\)(?: ->| ?field-list|$))': ''
-      # Types may be given in the fields below a heading instead. Move them to where Python has them.
-      ? >-
-        (?x) (?<=[(\ *]) (\w+) (?=[=,)\[\]] .*? field-list .*? [\ :] \1 \ \(
-        ( [\w.]+ (?:\[[^–()]*\])? (?:\ \|\ [\w.]+ (?:\[[^–()]*\])?)* ) \) (?:\ –|\ \w+\ \(|\ Return|$) )
-      : '\1: \2'
-      ? >-
-        (?x) ^(?!class\ |exception\ ) ((?:(?!\ ->\ ).)*? \)) \ ?field-list .* Return\ type:?\ ?
-        ( [\w.]+ (?:\[.*\])? (?:\ \|\ [\w.]+ (?:\[.*\])?)* ) $
-      : '\1 -> \2'
-      ' ?field-list.*': ''
+    # For C too, whose headings are laid out in the same way and should keep their author's spaces.
+    spelling: python
     rules:
       # The id is on the module's section, or on an empty element where its text begins.
       - select: descendant::*[starts-with(@id, 'module-')][self::section or self::div or self::span or self::p]
@@ -116,15 +111,20 @@ steps:
         anchor: $id
         module: first($module, 'builtins')
         parent: $parent
-        # The class of the field list marks where the heading ends, for `respell`.
-        signature: &heading >-
-          node()[not(self::source-link or has-class('descclassname'))]
-          | following-sibling::dd[1]/dl[starts-with(@class, 'field-list')][1]/@class
-          | following-sibling::dd[1]/dl[starts-with(@class, 'field-list')][1]
-            /*[self::dt[starts-with(., 'Return type')]
-               or self::dd/preceding-sibling::dt[1][starts-with(., 'Return type') or starts-with(., 'Param')]]
-            /descendant::text()
-          | following-sibling::dd[1]/dl[starts-with(@class, 'field-list')][1]/text()
+        signature: &heading node()[not(self::source-link or has-class('descclassname'))]
+        # Types may be given in the fields below a heading instead.
+        parameters:
+          select: >-
+            following-sibling::dd[1]/dl[starts-with(@class, 'field-list')][1]
+            /dd[preceding-sibling::dt[1][starts-with(., 'Param')]]
+            /descendant::strong[starts-with(following-sibling::text(), ' (')]
+          name: string()
+          type: >-
+            find(.., '^\S+ \(([^()]*)\)(?: –|$)')
+        result: >-
+          string(following-sibling::dd[1]/dl[starts-with(@class, 'field-list')][1]
+            /dt[starts-with(., 'Return type')][not(following-sibling::dt[starts-with(., 'Param')])]
+            /following-sibling::dd[1])
         doc: following-sibling::dd[1]/node()
         source: source-link/@href
         deprecated: &deprecated following-sibling::dd[1]/*[has-class('deprecated')][1]
@@ -151,7 +151,7 @@ steps:
         kind: if($directive = 'member' or $directive = 'var', if($parent, 'field', 'variable'), $directive)
         anchor: $id
         parent: $parent
-        signature: &c-heading node()[not(self::source-link or has-class('descclassname'))]
+        signature: *heading
         doc: following-sibling::dd[1]/node()[not(has-class('refcount') or has-class('stableabi'))]
         deprecated: *deprecated
         since: *since
@@ -161,4 +161,4 @@ steps:
           descendant::definition[not(has-class('function') or has-class('member') or has-class('var'))]
           /c-heading
         signature: ""
-        declaration: *c-heading
+        declaration: *heading

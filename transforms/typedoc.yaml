@@ -1,4 +1,12 @@
 # TypeDoc 0.22 to 0.28, in its default theme.
+#
+#   <section class="tsd-panel tsd-member">
+#     <h3 id="boil"><span>boil</span></h3>
+#     <ul class="tsd-signatures">
+#       <li class="tsd-signature">boil(cups: number): boolean</li>
+#       <li class="tsd-description"><div class="tsd-comment"><p>Heats the water.</p></div></li>
+#     </ul>
+#   </section>
 name: typedoc
 language: typescript
 recognise: >-
@@ -60,19 +68,7 @@ steps:
     version: find($site, ' - v(\d\S*)$')
     root: find(head/link[contains(@href, 'assets/style.css')]/@href, '^(?:\.\./)*')
     module: $page-module
-    respell:
-      '^Static ': 'static '
-      'export=\.': ''
-      # What remains of breaking a long type over lines.
-      '(?<=<) (?:\| )?| (?=>)|(?<=[:,] )\| |(?<=\()\| ': ''
-      # The rules select class attributes to mark places in the text.
-      '^.*tsd-kind-type-alias(?: tsd-\S+)* ?([\w$]+(?:<[^:]*>)?): ?(?:\| )?': 'type \1 = '
-      '^Type [Aa]lias (.+?) ?tsd-signature\S* ?(?:type )?[\w$]+(?:<.*?>)?(?::| =) ?(?:\| )?': 'type \1 = '
-      'Optional ?tsd-kind-parameter([\w$]+)': ', \1?'
-      '(?:Rest ?)?(\.\.\.)?tsd-kind-parameter': ', \1'
-      '\(, ': '('
-      'tsd-returns-title ?Returns ': '): '
-      ' = \.\.\.(?=$|[,)])': ''
+    spelling: typescript
     rules:
       - &page
         select: descendant::content
@@ -100,10 +96,9 @@ steps:
       - <<: *page
         when: $page-kind = 'type'
         name: $page-name
+        declaration: div[has-class('tsd-signature')]
         # Only the title has the type parameters.
-        declaration: >-
-          div[has-class('tsd-page-title')]/h1/text()
-          | div[has-class('tsd-signature')]/@class | div[has-class('tsd-signature')]/node()
+        type_head: first($page-owner, $page-name)
 
       - <<: *page
         when: $page-kind = 'variable'
@@ -122,7 +117,8 @@ steps:
         parent: $page-parent
         owner: $page-owner
         minor: has-class('tsd-is-inherited')
-        signature: h3/flag[. = 'Static'] | div[has-class('tsd-signature')]
+        signature: div[has-class('tsd-signature')]
+        modifier: lower-case(h3/flag[. = 'Static'])
         doc: remarks/node()
         source: aside/ul/li[1]/a/@href
         deprecated: >-
@@ -136,7 +132,7 @@ steps:
         select: descendant::member[has-class('tsd-kind-type-alias')]
         kind: type
         signature: ""
-        declaration: "@class[contains(., 'tsd-kind-type-alias')] | div[has-class('tsd-signature')]"
+        declaration: div[has-class('tsd-signature')]
 
       - select:
           - descendant::member/signatures/*[has-class('tsd-signature')]
@@ -146,7 +142,9 @@ steps:
           nth: count(preceding-sibling::*[has-class('tsd-signature')]) + 1
           member: ../parent::member/h3/text() | ../parent::member/h3/span
           # From 0.24 to 0.26 a signature leaves the types of its parameters to the list below it.
-          is-untyped: boolean(find(., '^[^(]*\((?:\.\.\.)?[\w$]+\??[,)]'))
+          is-untyped: >-
+            following-sibling::*[1]/div/ul/li/*[1]/span[@class = 'tsd-kind-parameter']
+            and find(., '^[^(]*\((?:\.\.\.)?[\w$]+\??[,)]')
         kind: >-
           if($member = 'constructor', 'constructor',
             if(find(., '^[gs]et [^(<]'), 'accessor', if($member and $holds-members, 'method', 'function')))
@@ -157,17 +155,17 @@ steps:
         owner: if($member, $page-owner, '')
         minor: boolean(../parent::member[has-class('tsd-is-inherited')])
         signature: >-
-          ../../h3/flag[. = 'Static'] | self::*[not($is-untyped)]
-          | self::*[$is-untyped]/span[. = '('][1]
-          | self::*[$is-untyped]/span[. = '('][1]/preceding-sibling::node()
-          | self::*[$is-untyped]/following-sibling::*[1]/div[has-class('tsd-parameters')]/ul/li/*[1]
-            /node()[not(@class = 'tsd-kind-parameter')]
-          | self::*[$is-untyped]/following-sibling::*[1]/div[has-class('tsd-parameters')]/ul/li/*[1]
-            /span[@class = 'tsd-kind-parameter']/text()
-          | self::*[$is-untyped]/following-sibling::*[1]/div[has-class('tsd-parameters')]/ul/li/*[1]
-            /span[@class = 'tsd-kind-parameter'][1]/@class
-          | self::*[$is-untyped]/following-sibling::*[1]/h4[@class = 'tsd-returns-title']/@class
-          | self::*[$is-untyped]/following-sibling::*[1]/h4[@class = 'tsd-returns-title']/node()
+          self::*[not($is-untyped)] | self::*[$is-untyped]/span[. = '('][1]/preceding-sibling::node()
+        modifier: lower-case(../../h3/flag[. = 'Static'])
+        parameters:
+          select: >-
+            self::*[$is-untyped]/following-sibling::*[1]/div[has-class('tsd-parameters')]/ul/li/*[1]
+            /span[@class = 'tsd-kind-parameter'][1]
+          name: concat(preceding-sibling::span[. = '...'], ., if(../flag = 'Optional', '?', ''))
+          type: following-sibling::node()[position() > 1]
+        result: >-
+          self::*[$is-untyped]/following-sibling::*[1]/h4[@class = 'tsd-returns-title']
+          /node()[position() > 1]
         doc:
           - ../../remarks/node()
           - ../../preceding-sibling::section[has-class('tsd-comment')]/remarks/node()

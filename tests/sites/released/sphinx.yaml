@@ -1,0 +1,164 @@
+# Sphinx 1.x to 9, in any theme: the Python and C domains.
+name: sphinx
+language: python
+recognise: >-
+  head/link[starts-with(@href, '_static/') or contains(@href, '/_static/')]
+  or head/script[starts-with(@src, '_static/') or contains(@src, '/_static/')]
+definitions: boolean(descendant::dl[has-class('py') or has-class('c')]/dt[@id][*[has-class('descname')]])
+prose_outside: &definitions >-
+  descendant::dl[has-class('py') or has-class('c') or (@class and contains(
+    ' function class exception method classmethod staticmethod attribute data type member macro var ',
+    concat(' ', @class, ' ')))]
+skip: [_modules/**, _sources/**, genindex.html, genindex-*.html, genindex/index.html]
+
+# A long signature has a list of parameters within its `dt`, which would end the `dt` early.
+cut:
+  - {start: "<dl>\n<dd", end: ">"}
+  - {start: "</dd>\n<dd", end: ">"}
+  - {start: "</dd>\n</dl>\n\n<span class=\"sig-paren", end: ">"}
+
+steps:
+  - step: drop
+    select: descendant::a[has-class('headerlink')]
+
+  - step: rename
+    tags:
+      definition: *definitions
+
+  # Before Sphinx 3 a list's class does not name the domain, so the id has to.
+  - step: rename
+    tags:
+      c-heading: descendant::definition[has-class('c') or dt[starts-with(@id, 'c.')]]/dt
+      py-heading: >-
+        descendant::definition[not(has-class('c') or dt[starts-with(@id, 'c.') or starts-with(@id, '_CPP')])]/dt
+      # Sphinx's own link, and that of the linkcode extension.
+      source-link: descendant::definition/dt/a[span[has-class('viewcode-link')]]
+
+  - step: split
+    let:
+      # "Page — Project 1.2 documentation". Dashes within the page's own title come earlier.
+      site: >-
+        first(find(head/link[@rel = 'search']/@title, '^Search within (.*) [Dd]ocumentation$'),
+          find(head/title, '^(?:.* [—–-] )?(\D.*?) [Dd]ocumentation(?: \(.*\))?$'))
+      modules: descendant::*[starts-with(@id, 'module-')]/@id
+      first-module: find($modules, '^module-(\S+)')
+    package: replace(lower-case(replace($site, ' v?\d\S*$', '')), '[^\w.]+', '-')
+    version: first(find($site, ' v?(\d\S*)$'), find(head/title, 'ocumentation \(v?(\d\S*)\)$'))
+    root: >-
+      substring-before((head/link/@href | head/script/@src)[contains(., '_static/')][not(contains(., '//'))],
+        '_static/')
+    doc_without: descendant::definition
+    respell:
+      ' ?→ ?': ' -> '
+      '^(?:(?:abstract|abstractmethod|final|property|awaitable) )+': ''
+      '^coroutine ': 'async '
+      ',(?=[\w*/])': ', '
+      ',(?=\]*\)(?: ->| ?field-list|$))': ''
+      # Types may be given in the fields below a heading instead. Move them to where Python has them.
+      ? >-
+        (?x) (?<=[(\ *]) (\w+) (?=[=,)\[\]] .*? field-list .*? [\ :] \1 \ \(
+        ( [\w.]+ (?:\[[^–()]*\])? (?:\ \|\ [\w.]+ (?:\[[^–()]*\])?)* ) \) (?:\ –|\ \w+\ \(|\ Return|$) )
+      : '\1: \2'
+      ? >-
+        (?x) ^(?!class\ |exception\ ) ((?:(?!\ ->\ ).)*? \)) \ ?field-list .* Return\ type:?\ ?
+        ( [\w.]+ (?:\[.*\])? (?:\ \|\ [\w.]+ (?:\[.*\])?)* ) $
+      : '\1 -> \2'
+      ' ?field-list.*': ''
+    rules:
+      # The id is on the module's section, or on an empty element where its text begins.
+      - select: descendant::*[starts-with(@id, 'module-')][self::section or self::div or self::span or self::p]
+        let:
+          name: substring-after(@id, 'module-')
+        # A section with a title like "Module contents" has such an id too.
+        when: >-
+          find($name, '^[\w.]+$') and not(
+            lower-case((. | self::span/..)/*[self::h1 or self::h2 or self::h3 or self::h4 or self::h5])
+            = concat('module ', $name) and not(self::span or span[@id]))
+        kind: module
+        name: $name
+        module: $name
+        anchor: "@id"
+        doc: (self::*[not(self::span)]/p | self::span/following-sibling::p)[position() <= 3]
+
+      - &python
+        select: >-
+          descendant::definition[not(has-class('class') or has-class('exception') or has-class('type'))]
+          /py-heading
+        let:
+          # Only the first of several overloads has an id. With none at all, this is a repeat.
+          id: first(@id, preceding-sibling::py-heading[@id][1]/@id, ../py-heading/@id)
+          name: string(*[has-class('descname')])
+          directive: find(../@class, '^(?:py )?(\w+)')
+          prefix: find(*[has-class('descclassname')][. != '@'], '(.*)\.$')
+          outermost: >-
+            ancestor::definition[position() > 1][has-class('class') or has-class('exception')][last()]
+            /py-heading[@id][1]/@id
+          # A name that is defined twice gets a number for an id.
+          above: >-
+            if(find($id, '^id\d+$'),
+              first($outermost, if($first-module and $prefix and not(starts-with($prefix, $first-module)),
+                concat($first-module, '.', $prefix), first($prefix, $first-module))),
+              find($id, '(.*)\.'))
+          is-nested: $outermost and starts-with(concat($above, '.'), concat($outermost, '.'))
+          is-member: >-
+            not(contains(concat($modules, ' '), concat('module-', $above, ' '))) and (
+              contains($directive, 'method') or $directive = 'attribute' or $directive = 'property'
+              or ($prefix != $above and find($prefix, '^[A-Z]')))
+          module: if($is-nested, find($outermost, '(.*)\.'), if($is-member, find($above, '(.*)\.'), $above))
+          parent: find(substring($above, string-length($module) + 1), '[^.].*')
+        when: $id
+        name: find($name, '[^.]*$')
+        # Extensions add directives such as `pydantic_model`, whose last word is the kind.
+        kind: >-
+          if(contains($directive, 'method') or $directive = 'function', if($parent, 'method', 'function'),
+            if($directive = 'data', if(find($name, '[a-z]'), 'variable', 'constant'),
+              find($directive, '[^_]*$')))
+        anchor: $id
+        module: first($module, 'builtins')
+        parent: $parent
+        # The class of the field list marks where the heading ends, for `respell`.
+        signature: &heading >-
+          node()[not(self::source-link or has-class('descclassname'))]
+          | following-sibling::dd[1]/dl[starts-with(@class, 'field-list')][1]/@class
+          | following-sibling::dd[1]/dl[starts-with(@class, 'field-list')][1]
+            /*[self::dt[starts-with(., 'Return type')]
+               or self::dd/preceding-sibling::dt[1][starts-with(., 'Return type') or starts-with(., 'Param')]]
+            /descendant::text()
+          | following-sibling::dd[1]/dl[starts-with(@class, 'field-list')][1]/text()
+        doc: following-sibling::dd[1]/node()
+        source: source-link/@href
+        deprecated: &deprecated following-sibling::dd[1]/*[has-class('deprecated')][1]
+        since: &since find(following-sibling::dd[1]/*[has-class('versionadded')], '\d+(?:\.\d+)*')
+
+      - <<: *python
+        select: >-
+          descendant::definition[has-class('class') or has-class('exception') or has-class('type')]
+          /py-heading
+        signature: ""
+        declaration: *heading
+
+      - &c
+        select: >-
+          descendant::definition[has-class('function') or has-class('member') or has-class('var')]
+          /c-heading
+        let:
+          id: first(@id, preceding-sibling::c-heading[@id][1]/@id)
+          directive: find(../@class, '^(?:c )?(\w+)')
+          parent: find($id, '^c\.(.*)\.')
+        when: $id
+        language: c
+        name: find(descendant::*[has-class('descname')], '[^.]*$')
+        kind: if($directive = 'member' or $directive = 'var', if($parent, 'field', 'variable'), $directive)
+        anchor: $id
+        parent: $parent
+        signature: &c-heading node()[not(self::source-link or has-class('descclassname'))]
+        doc: following-sibling::dd[1]/node()[not(has-class('refcount') or has-class('stableabi'))]
+        deprecated: *deprecated
+        since: *since
+
+      - <<: *c
+        select: >-
+          descendant::definition[not(has-class('function') or has-class('member') or has-class('var'))]
+          /c-heading
+        signature: ""
+        declaration: *c-heading
