@@ -19,7 +19,8 @@ from servers import QUERIES, read_queries
 
 import hayoo
 from hayoo.answers.hits import Hit
-from hayoo.answers.index import Index, Snapshot, snapshot_of
+from hayoo.answers.index import Index, snapshot_of
+from hayoo.answers.snapshot import Snapshot
 from hayoo.index.config import resolve_config
 
 HASKELL_DOCS = Path("/usr/share/doc/ghc-doc/html/libraries")

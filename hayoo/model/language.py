@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Protocol
 
 if TYPE_CHECKING:
     from hayoo.model.grammar import Grammar
+    from hayoo.model.heading_parts import HeadingParts
 
 
 class Declared(Protocol):
@@ -69,6 +70,10 @@ class Language:
     def grammar(self) -> "Grammar | None":
         """Import it here, since a search by name needs none."""
         return None
+
+    def spell(self, parts: "HeadingParts") -> str:
+        """Put a heading together from what a page shows of it, for a chain that asks for that."""
+        return parts.text
 
     def qualified_name(self, entry: Declared, module: str) -> str:
         name = entry.name

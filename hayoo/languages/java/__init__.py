@@ -7,6 +7,7 @@ from hayoo.model.language import Language
 
 if TYPE_CHECKING:
     from hayoo.model.grammar import Grammar
+    from hayoo.model.heading_parts import HeadingParts
 
 
 class Rules(Language):
@@ -26,3 +27,8 @@ class Rules(Language):
         from hayoo.languages.java.grammar import JavaGrammar
 
         return JavaGrammar()
+
+    def spell(self, parts: "HeadingParts") -> str:
+        from hayoo.languages.java.spelling import spell
+
+        return spell(parts)

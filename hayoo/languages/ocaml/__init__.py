@@ -8,6 +8,7 @@ from hayoo.model.language import Declared, Language
 
 if TYPE_CHECKING:
     from hayoo.model.grammar import Grammar
+    from hayoo.model.heading_parts import HeadingParts
 
 
 class Rules(Language):
@@ -37,3 +38,8 @@ class Rules(Language):
     def name_start(self, entry: Declared, declaration: str) -> int:
         found = re.search(rf"(?<!\w){re.escape(entry.name)}(?![\w.])", declaration)
         return found.start() if found else declaration.find(entry.name)
+
+    def spell(self, parts: "HeadingParts") -> str:
+        from hayoo.languages.ocaml.spelling import spell
+
+        return spell(parts)

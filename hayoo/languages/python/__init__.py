@@ -7,6 +7,7 @@ from hayoo.model.language import Language
 
 if TYPE_CHECKING:
     from hayoo.model.grammar import Grammar
+    from hayoo.model.heading_parts import HeadingParts
 
 
 class Rules(Language):
@@ -26,3 +27,8 @@ class Rules(Language):
         from hayoo.languages.python.grammar import PythonGrammar
 
         return PythonGrammar()
+
+    def spell(self, parts: "HeadingParts") -> str:
+        from hayoo.languages.python.spelling import spell
+
+        return spell(parts)

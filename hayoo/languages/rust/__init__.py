@@ -7,6 +7,7 @@ from hayoo.model.language import Language
 
 if TYPE_CHECKING:
     from hayoo.model.grammar import Grammar
+    from hayoo.model.heading_parts import HeadingParts
 
 
 class Rules(Language):
@@ -29,3 +30,8 @@ class Rules(Language):
         from hayoo.languages.rust.grammar import RustGrammar
 
         return RustGrammar()
+
+    def spell(self, parts: "HeadingParts") -> str:
+        from hayoo.languages.rust.spelling import spell
+
+        return spell(parts)

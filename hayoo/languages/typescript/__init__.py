@@ -7,6 +7,7 @@ from hayoo.model.language import Language
 
 if TYPE_CHECKING:
     from hayoo.model.grammar import Grammar
+    from hayoo.model.heading_parts import HeadingParts
 
 
 class Rules(Language):
@@ -24,3 +25,8 @@ class Rules(Language):
         from hayoo.languages.typescript.grammar import TypeScriptGrammar
 
         return TypeScriptGrammar()
+
+    def spell(self, parts: "HeadingParts") -> str:
+        from hayoo.languages.typescript.spelling import spell
+
+        return spell(parts)

@@ -2,6 +2,8 @@ import pytest
 from support import ROOT
 
 from hayoo.index.config import resolve_config
+from hayoo.model.reader import RawPage
+from hayoo.readers.entries import read_document
 from hayoo.readers.html.chain import recognise
 
 SITES = ROOT / "tests" / "sites" / "rustdoc"
@@ -17,7 +19,7 @@ def read(version, page):
     path = SITES / version / "larder" / page
     chain = recognise(path.read_bytes(), CHAINS)
     assert chain.name == "rustdoc"
-    return chain.extract(path.read_bytes(), path=str(path))
+    return read_document(chain.run(RawPage(str(path), path.read_bytes())))
 
 
 def text(entry):
