@@ -4,14 +4,18 @@ PORT ?= 8080
 VENV ?= .venv
 BIN := $(VENV)/bin
 
-.PHONY: run test lint
+.PHONY: run test test-slow lint
 
 run: $(VENV)/installed
 	$(BIN)/hayoo index "$(DOCS)" --index .index
 	$(BIN)/hayoo serve --index .index --port $(PORT)
 
 test: $(VENV)/installed-dev
-	$(BIN)/python -m pytest
+	$(BIN)/python -m pytest -m "not slow" --numprocesses auto --dist worksteal
+
+# The tests of one file share their servers and indexes, so they stay on one core.
+test-slow: $(VENV)/installed-dev
+	$(BIN)/python -m pytest -m slow --numprocesses auto --dist loadfile
 
 lint: $(VENV)/installed-dev
 	$(BIN)/ruff check .

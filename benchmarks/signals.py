@@ -34,18 +34,11 @@ DEBIAN_PACKAGES = {
 _SITES = Path(__file__).resolve().parents[1] / "tests" / "sites"
 _FIXTURES = ("rustdoc/1.95", "javadoc/25", "typedoc/0.28", "mkdocstrings/default")
 
-_NO_RIVALS = "the fixture has no two signatures that differ only by such types"
-# No row needs these, and why.
-UNWITNESSED = {
-    "types.most": "it only cuts off matches that are wrong anyway",
-    "types.absorbed": "it reorders hits, but none was found where that is plainly right",
-    "types.instance": "it reorders hits, but none was found where that is plainly right",
-    "languages.haskell.alike": "it is for an index without base, which declares these synonyms",
-    "languages.python.synonym": _NO_RIVALS,
-    "languages.rust.synonym": _NO_RIVALS,
-    "languages.java.synonym": _NO_RIVALS,
-    "languages.typescript.synonym": _NO_RIVALS,
-    "languages.typescript.alike": "the fixture uses none of these types",
+# These docs have no rivals that only one of these tells apart. tests/search/test_signals.py has.
+SHOWN_ELSEWHERE = {
+    *("types.most", "types.absorbed", "types.instance"),
+    *("languages.haskell.alike", "languages.typescript.alike"),
+    *(f"languages.{name}.synonym" for name in ("python", "rust", "java", "typescript")),
 }
 
 # These multiply, so 1 switches them off.
@@ -148,6 +141,10 @@ class Signal(NamedTuple):
             return 1.0
         return _LIMITS.get(self.name, 0.0)
 
+    def overriding(self) -> dict[str, Any]:
+        """Return the `ranking` of a configuration that switches it off."""
+        return _with_value({}, self.path, self.off)
+
     @property
     def needs_build(self) -> bool:
         is_read = self.path[0] in _READ_BY_SEARCHES or self.path[-1] == "synonym"
@@ -194,9 +191,7 @@ def _with_value(settings: dict[str, Any], path: Sequence[str], value: Any) -> di
 def without(signal: Signal, index: Path, scratch: Path) -> Index | Snapshot:
     """Open the index with a signal switched off. If that takes a build, it goes in `scratch`."""
     if signal.needs_build:
-        return build(
-            shutil.copytree(index, scratch / "index"), _with_value({}, signal.path, signal.off)
-        )
+        return build(shutil.copytree(index, scratch / "index"), signal.overriding())
     # A generation remembers what constraints cost, so each signal needs one of its own.
     generation = snapshot_of(hayoo.open(index)).generation
     settings = generation.settings
@@ -240,9 +235,10 @@ def main() -> None:
         build(index)
         wanted = [known[name] for name in options.names or known]
         for signal, failed in survey(index, wanted, options.jobs):
-            note = failed[-1].query if failed else UNWITNESSED.get(signal.name, "NO WITNESS")
+            excuse = "shown elsewhere" if signal.name in SHOWN_ELSEWHERE else "NO WITNESS"
+            note = failed[-1].query if failed else excuse
             print(f"{signal.name:32}{len(failed):4}  {note}", flush=True)
-            if not failed and signal.name not in UNWITNESSED:
+            if not failed and signal.name not in SHOWN_ELSEWHERE:
                 unguarded.append(signal.name)
     if unguarded:
         sys.exit(f"No row fails without: {', '.join(unguarded)}")

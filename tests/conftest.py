@@ -7,6 +7,12 @@ from hayoo.web.app import create_app
 from hayoo.web.settings import Settings
 
 
+def pytest_itemcollected(item):
+    """A Dask cluster, a web server in front, or a trial of faults makes a test slow."""
+    if {"cluster", "proxy", "trial"} & {*item.fixturenames}:
+        item.add_marker(pytest.mark.slow)
+
+
 @pytest.fixture(autouse=True)
 def private_default_index(tmp_path, monkeypatch):
     monkeypatch.setenv("HAYOO_INDEX", str(tmp_path / "default-index"))
@@ -58,7 +64,7 @@ def postgres(postgres_url):
     drop_crawls(postgres_url)
 
 
-@pytest.fixture(params=["sqlite", "postgres"])
+@pytest.fixture(params=["sqlite", pytest.param("postgres", marks=pytest.mark.slow)])
 def frontier_url(request):
     """A source's `frontier`, for each kind of store."""
     return request.getfixturevalue("postgres") if request.param == "postgres" else ""

@@ -9,7 +9,6 @@ from hayoo.answers.snapshot import Snapshot
 from hayoo.common.errors import QueryError
 from hayoo.index.format import doctext, scopes
 from hayoo.index.format.analysis import fold
-from hayoo.languages import grammar_of
 from hayoo.model.kinds import CONTAINERS, SECTION
 from hayoo.search.query.syntax import tidy
 from hayoo.search.query.tree import Filter, ParsedQuery, leaves
@@ -98,9 +97,10 @@ def _type_names(snapshot: Snapshot, typed: str) -> Iterator[str]:
     generation = snapshot.generation
     found = [
         pair
-        for language in generation.settings["typed_languages"]
-        for pair in generation.types(language).spellings(typed, is_prefix=True)
-        if pair[0].startswith(typed) and grammar_of(language).written_name(pair[0]) == pair[0]
+        for rules in generation.languages
+        if rules.grammar and rules.name in generation.settings["typed_languages"]
+        for pair in generation.types(rules.name).spellings(typed, is_prefix=True)
+        if pair[0].startswith(typed) and rules.grammar.written_name(pair[0]) == pair[0]
     ]
     # Names are numbered from the most important down.
     return (name for name, _ in sorted(found, key=lambda pair: pair[1]))

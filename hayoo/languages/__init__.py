@@ -11,7 +11,6 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 from hayoo.common import entry_points
-from hayoo.common.errors import QueryError
 from hayoo.model.kinds import PROSE
 from hayoo.model.language import Language
 
@@ -51,6 +50,6 @@ def grammars() -> dict[str, "Grammar"]:
 
 
 def grammar_of(name: str) -> "Grammar":
-    if (grammar := language(name).grammar) is None:
-        raise QueryError(f"To search the types of {name}, install the package that offers it.")
+    grammar = language(name).grammar
+    assert grammar is not None
     return grammar

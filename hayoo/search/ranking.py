@@ -5,6 +5,7 @@ from functools import cached_property
 import tantivy
 
 from hayoo.index.format.generation import Generation
+from hayoo.languages import language
 from hayoo.search.query.tree import Reading, Word
 from hayoo.search.scope import Scope
 from hayoo.search.scored import ScoredHit
@@ -77,11 +78,16 @@ class Ranking:
 
         typed = self.generation.settings["typed_languages"]
         languages = [name for name in typed if self.scope.allows_language(name)]
+        absent = [name for name in languages if not language(name).grammar]
+        languages = [name for name in languages if name not in absent]
         # The choice of type indexes has seen to the languages.
         is_free = not self.reading.words and self.scope.is_only_by_language
         allowed = None if is_free else HitFilter(self.index, self.matching)
         found = TypeRanking(self.generation, self.reading, languages, allowed, self.wanted)
         self.hits, self.notices, self.corrections = found.hits, found.notices, found.corrections
+        self.notices += [
+            f"To search the types of {n}, install the package that offers it." for n in absent
+        ]
         self.is_partial, self.is_close = found.is_partial, found.is_close
 
     def _rank_spelling(self, ranker: WordRanker, text: str) -> None:

@@ -4,6 +4,7 @@ Each was built from `examples/docs`, some of `tests/sites` and a German page, co
 with a custom context and the source's name `stack`.
 """
 
+import json
 import shutil
 
 import pytest
@@ -11,6 +12,7 @@ from support import ROOT, names, run
 
 import hayoo
 from hayoo.answers.index import snapshot_of
+from hayoo.index.format.integrity import list_files
 from hayoo.web.app import create_app
 from hayoo.web.settings import Settings
 
@@ -51,3 +53,17 @@ def test_it_takes_a_new_source_and_keeps_the_old_which_is_gone(stored):
     hayoo.build(ROOT / "tests/sites/sphinx/alabaster", stored)
     assert first_hits(stored) == ANSWERS
     assert names(hayoo.open(stored).search("shelf_count")) == ["shelf_count"]
+
+
+@pytest.mark.parametrize(
+    "path", [("words",), ("words", "acronym"), ("types", "general"), ("synonyms",), ("aliases",)]
+)
+def test_a_key_that_its_ranking_lacks_takes_the_default(stored, path):
+    (generation,) = stored.glob("generations/*")
+    settings = json.loads((generation / "settings.json").read_text())
+    table = settings["ranking"] if len(path) == 1 else settings["ranking"][path[0]]
+    del table[path[-1]]
+    (generation / "settings.json").write_text(json.dumps(settings))
+    (generation / "files.json").unlink()
+    list_files(str(generation))
+    assert first_hits(stored) == ANSWERS

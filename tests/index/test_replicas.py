@@ -26,6 +26,8 @@ from hayoo.index.format.store import current_generation
 from hayoo.web.app import create_app
 from hayoo.web.settings import Settings
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture
 def publish(tmp_path):

@@ -14,7 +14,7 @@ ROWS = [
     pytest.param(row, id=row.query, marks=[KNOWN_MISS] if row.is_known_miss else [])
     for row in signals.judgements()
 ]
-GUARDED = [signal for signal in signals.signals() if signal.name not in signals.UNWITNESSED]
+GUARDED = [signal for signal in signals.signals() if signal.name not in signals.SHOWN_ELSEWHERE]
 
 
 @pytest.fixture(scope="module")
@@ -49,5 +49,5 @@ def test_switching_off_a_signal_fails_a_query(failures_without, name):
 
 
 def test_the_suite_names_only_signals_that_exist():
-    named = {row.signal for row in signals.judgements() if row.signal} | signals.UNWITNESSED.keys()
+    named = {row.signal for row in signals.judgements() if row.signal} | signals.SHOWN_ELSEWHERE
     assert named <= {signal.name for signal in signals.signals()}

@@ -6,6 +6,8 @@ import pytest
 from support import fetch, free_port, run
 from webservers import apache, lighttpd
 
+pytestmark = pytest.mark.slow
+
 MOUNT = "/some%20where/deep"
 
 

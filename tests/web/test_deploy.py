@@ -136,3 +136,20 @@ def test_the_page_with_its_assets_is_small(client):
     assets = set(re.findall(r'"(/assets/[^"]*)"', gzip.decompress(page).decode()))
     assert len(assets) == 3
     assert len(page) + sum(len(client.get(url, headers=accepting).data) for url in assets) < 20_000
+
+
+def test_a_theme_may_use_what_the_released_hit_template_did(sample_index, tmp_path):
+    (tmp_path / "templates").mkdir()
+    (tmp_path / "templates/hit.html").write_text(
+        "{{ hit._record.name }} {{ hit._home }} {{ hit._site.language }} {{ import_line(hit) }} "
+        "{{ hit._locator.homes(hit._place)[0] }}"
+    )
+    client = create_app(Settings(str(sample_index), theme=str(tmp_path))).test_client()
+    assert "cook Supper haskell import Supper (cook) /docs/supper" in client.get("/?q=cook").text
+
+
+def test_the_nearest_proxy_s_headers_make_the_links(client):
+    forwarded = {"Host": "a.example, b.example", "Proto": "https", "Prefix": "/my%20docs/"}
+    headers = {f"X-Forwarded-{name}": value for name, value in forwarded.items()}
+    url = client.get("/api/search?q=cook", headers=headers).json["hits"][0]["url"]
+    assert url.startswith("https://b.example/my%20docs/docs/supper")

@@ -11,6 +11,8 @@ from webservers import lighttpd
 
 import hayoo
 
+pytestmark = pytest.mark.slow
+
 MARKUP = "&lt;img src=x onerror=alert(1)&gt;"
 expect.set_options(timeout=20_000)
 

@@ -21,6 +21,8 @@ from hayoo.sources.listing import list_source
 from hayoo.sources.pages import Surroundings
 from hayoo.sources.rules import Source
 
+pytestmark = pytest.mark.slow
+
 LABEL = "/docs/larder/Larder-Label.html"
 CRAWLERS = "SELECT pid FROM pg_stat_activity WHERE application_name = 'hayoo'"
 

@@ -1,0 +1,69 @@
+"""The signals that the ranking suite's real docs cannot show, each on a few rival signatures."""
+
+import json
+from html import escape
+
+import pytest
+import signals
+from support import names
+
+import hayoo
+
+# Shorter names are more important, so `a` comes first unless the signal holds it back.
+RIVALS = {
+    "languages.python.synonym": (
+        "python", "list[int] -> int", "a(x: Iterable[int]) -> int", "right(x: list[int]) -> int"),
+    "languages.rust.synonym": (
+        "rust", "&str -> u8", "fn a(x: String) -> u8", "fn right(x: &str) -> u8"),
+    "languages.java.synonym": (
+        "java", "String -> int", "int a(CharSequence x)", "int right(String x)"),
+    "languages.typescript.synonym": (
+        "typescript", "Jar[] => Lid", "a(x: Iterable<Jar>): Lid", "right(x: Jar[]): Lid"),
+    "languages.typescript.alike": (
+        "typescript", "Jar[] => Lid", "a(x: Jar[], y: Cork): Lid", "right(x: Iterable<Jar>): Lid"),
+    "languages.haskell.alike": (
+        "haskell", "[Char] -> Int", "Bool -> [Char] -> Int", "String -> Int"),
+    "types.absorbed": (
+        "haskell", "(r -> Int) -> r -> Bool", "m Int -> m Bool", "Char -> (r -> Int) -> r -> Bool"),
+}  # fmt: skip
+
+
+def index_of(folder, language, signatures, switched_off=None):
+    rule = {"select": "body/p", "name": "@id", "kind": "function", "signature": "."}
+    steps = [{"step": "split", "rules": [rule]}]
+    chain = {"name": "list", "language": language, "recognise": "body/p", "steps": steps}
+    (folder / "docs").mkdir(parents=True)
+    rows = "".join(f'<p id="{name}">{escape(text)}</p>' for name, text in signatures.items())
+    (folder / "docs/list.html").write_text(f"<html><body>{rows}</body></html>")
+    off = [s.overriding() for s in signals.signals() if s.name == switched_off]
+    config = {"transforms": [chain], "ranking": off[0] if switched_off else {}}
+    (folder / "config.yaml").write_text(json.dumps(config))
+    hayoo.build(folder / "docs", folder / "index", config=folder / "config.yaml", jobs=1)
+    return hayoo.open(folder / "index")
+
+
+@pytest.mark.parametrize("signal", RIVALS)
+def test_the_closer_signature_comes_first_only_with_the_signal(tmp_path, signal):
+    language, query, worse, better = RIVALS[signal]
+    rivals = {"a": worse, "right": better}
+    assert index_of(tmp_path / "on", language, rivals).search(query)[0].name == "right"
+    assert index_of(tmp_path / "off", language, rivals, signal).search(query)[0].name == "a"
+
+
+def test_a_signature_that_fits_anything_is_cut_off(tmp_path):
+    query = "Int -> Bool -> Char -> Double"
+    rivals = {"a": "p -> q -> r -> s", "right": query}
+    assert names(index_of(tmp_path / "on", "haskell", rivals).search(query)) == ["right"]
+    assert len(index_of(tmp_path / "off", "haskell", rivals, "types.most").search(query)) == 2
+
+
+def test_each_instance_that_a_match_needs_costs_a_little(index):
+    shallow, deep = (
+        index.search(f"weigh is:exact :: {argument} -> Grams")[0].as_dict(explain=True)["explain"]
+        for argument in ("Item", "Shelf Int Item")
+    )
+    assert 0 < shallow["parts"]["constraint"] < deep["parts"]["constraint"]
+
+
+def test_these_are_all_that_the_real_docs_leave():
+    assert {*RIVALS, "types.most", "types.instance"} == signals.SHOWN_ELSEWHERE
