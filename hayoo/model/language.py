@@ -1,7 +1,12 @@
 """The interface behind which all that is particular to one programming language lives."""
 
+import os
 import re
-from collections.abc import Mapping, Sequence
+import sys
+from collections.abc import Callable, Mapping, Sequence
+from functools import cached_property
+from importlib import import_module
+from types import ModuleType
 from typing import TYPE_CHECKING, Protocol
 
 if TYPE_CHECKING:
@@ -66,14 +71,24 @@ class Language:
     def __init__(self, name: str) -> None:
         self.name = name
 
-    @property
+    @cached_property
     def grammar(self) -> "Grammar | None":
-        """Import it here, since a search by name needs none."""
-        return None
+        """The class `Types` in its folder's `grammar.py`. A search by name never imports that."""
+        module = self._in_folder("grammar")
+        return module.Types() if module else None
 
-    def spell(self, parts: "HeadingParts") -> str:
-        """Put a heading together from what a page shows of it, for a chain that asks for that."""
-        return parts.text
+    @cached_property
+    def spell(self) -> "Callable[[HeadingParts], str] | None":
+        """The function in its folder's `spelling.py`, which puts a page's heading together."""
+        module = self._in_folder("spelling")
+        return module.spell if module else None
+
+    def _in_folder(self, name: str) -> ModuleType | None:
+        home = sys.modules[type(self).__module__]
+        is_there = any(
+            os.path.exists(f"{path}/{name}.py") for path in vars(home).get("__path__", ())
+        )
+        return import_module(f"{home.__name__}.{name}") if is_there else None
 
     def qualified_name(self, entry: Declared, module: str) -> str:
         name = entry.name

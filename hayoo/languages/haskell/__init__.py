@@ -1,15 +1,9 @@
 """Haskell."""
 
-from functools import cached_property
-from typing import TYPE_CHECKING
-
 from hayoo.common.patterns import lazy
 from hayoo.common.symbols import is_operator
 from hayoo.languages.haskell.lexer import TOKEN, prefix_form
 from hayoo.model.language import Declared, Language
-
-if TYPE_CHECKING:
-    from hayoo.model.grammar import Grammar
 
 _KEYWORDS = lazy(
     r"(?:(?:type|data) family|type|data|newtype|class|pattern|instance|module|package) (?!::)"
@@ -28,12 +22,6 @@ class Rules(Language):
         "string": "String", "int": "Int", "float": "Double", "bool": "Bool", "char": "Char",
         "list": "[]", "optional": "Maybe", "map": "Map", "set": "Set",
     }  # fmt: skip
-
-    @cached_property
-    def grammar(self) -> "Grammar":
-        from hayoo.languages.haskell.grammar import HaskellGrammar
-
-        return HaskellGrammar()
 
     def value_declaration(self, entry: Declared) -> str:
         name = f"{'pattern ' * (entry.kind == 'pattern')}{prefix_form(entry.name)}"

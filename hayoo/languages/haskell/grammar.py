@@ -21,7 +21,7 @@ from hayoo.model.language import Declared
 _LIST_MODULES = {"Data.List", "GHC.List", "GHC.Types", "GHC.Base"}
 
 
-class HaskellGrammar(Grammar):
+class Types(Grammar):
     wrappers = (
         Wrapper("Maybe", -1),
         # `MonadIO m => m a` counts as `IO a`.

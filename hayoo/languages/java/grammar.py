@@ -69,5 +69,5 @@ class _Parser(HeadingParser):
         return Parameter(self.type(), is_optional=self.accept("..."))
 
 
-class JavaGrammar(CallGrammar):
+class Types(CallGrammar):
     parser = _Parser

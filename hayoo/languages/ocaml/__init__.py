@@ -1,14 +1,8 @@
 """OCaml."""
 
 import re
-from functools import cached_property
-from typing import TYPE_CHECKING
 
 from hayoo.model.language import Declared, Language
-
-if TYPE_CHECKING:
-    from hayoo.model.grammar import Grammar
-    from hayoo.model.heading_parts import HeadingParts
 
 
 class Rules(Language):
@@ -22,12 +16,6 @@ class Rules(Language):
         "list": "list", "optional": "option",
     }  # fmt: skip
 
-    @cached_property
-    def grammar(self) -> "Grammar":
-        from hayoo.languages.ocaml.grammar import OCamlGrammar
-
-        return OCamlGrammar()
-
     def value_declaration(self, entry: Declared) -> str:
         if not entry.signature:
             return entry.name
@@ -38,8 +26,3 @@ class Rules(Language):
     def name_start(self, entry: Declared, declaration: str) -> int:
         found = re.search(rf"(?<!\w){re.escape(entry.name)}(?![\w.])", declaration)
         return found.start() if found else declaration.find(entry.name)
-
-    def spell(self, parts: "HeadingParts") -> str:
-        from hayoo.languages.ocaml.spelling import spell
-
-        return spell(parts)

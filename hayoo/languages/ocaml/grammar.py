@@ -114,7 +114,7 @@ class _Parser(Cursor):
         return Node(".".join([*modules, own]), (), link)
 
 
-class OCamlGrammar(Grammar):
+class Types(Grammar):
     wrappers = (Wrapper("option"), Wrapper("result", takes_error=True))
     application = "({arguments}) {name}"
 

@@ -74,7 +74,7 @@ class _Parser(HeadingParser):
         return found._replace(is_optional=True) if found and self.in_optional_brackets else found
 
 
-class PythonGrammar(CallGrammar):
+class Types(CallGrammar):
     parser = _Parser
     application = "{name}[{arguments}]"
 

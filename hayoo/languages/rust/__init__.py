@@ -1,13 +1,6 @@
 """Rust."""
 
-from functools import cached_property
-from typing import TYPE_CHECKING
-
 from hayoo.model.language import Language
-
-if TYPE_CHECKING:
-    from hayoo.model.grammar import Grammar
-    from hayoo.model.heading_parts import HeadingParts
 
 
 class Rules(Language):
@@ -24,14 +17,3 @@ class Rules(Language):
         "string": "str", "int": "usize", "float": "f64", "bool": "bool", "char": "char",
         "list": "Vec", "optional": "Option", "map": "HashMap", "set": "HashSet",
     }  # fmt: skip
-
-    @cached_property
-    def grammar(self) -> "Grammar":
-        from hayoo.languages.rust.grammar import RustGrammar
-
-        return RustGrammar()
-
-    def spell(self, parts: "HeadingParts") -> str:
-        from hayoo.languages.rust.spelling import spell
-
-        return spell(parts)

@@ -134,7 +134,7 @@ class _Parser(HeadingParser):
         return node.arguments[0] if is_conversion else node
 
 
-class RustGrammar(CallGrammar):
+class Types(CallGrammar):
     parser = _Parser
     wrappers = (Wrapper("Option"), Wrapper("Result"))
 

@@ -78,6 +78,6 @@ class _Parser(HeadingParser):
         return min(self.tokens.index(sign) for sign in "(<" if sign in self.tokens) - 1
 
 
-class TypeScriptGrammar(CallGrammar):
+class Types(CallGrammar):
     parser = _Parser
     wrappers = (Wrapper(OPTIONAL), Wrapper("Promise"))

@@ -8,7 +8,6 @@ from hayoo.common.xpath import check_xpath, xpath
 from hayoo.common.yamlfile import Settings, check_pattern
 from hayoo.languages import language
 from hayoo.model.heading_parts import HeadingParts
-from hayoo.model.language import Language
 from hayoo.model.reader import Element
 from hayoo.readers.html.links import Links, respell
 from hayoo.readers.html.steps import Step, listed
@@ -81,7 +80,7 @@ class Split(Step, tag="split", frozen=True):
         check_xpath(*filter(None, (getattr(self, key) for key in _PAGE_FACTS)), variables=known)
         check_xpath(*listed(self.doc_without), nodes=True)
         check_pattern(*self.respell)
-        if self.spelling and type(language(self.spelling)).spell is Language.spell:
+        if self.spelling and not language(self.spelling).spell:
             raise ValueError(f"'{self.spelling}' has no spelling. Use 'respell' for it.")
         for rule in self.rules:
             check_xpath(*listed(rule.select), nodes=True, variables=known)
@@ -139,7 +138,8 @@ class Split(Step, tag="split", frozen=True):
     def _spell(
         self, heading: Element, kind: str, rule: Rule, at: Element, known: dict[str, Any]
     ) -> None:
-        links = Links()
+        links, spell = Links(), language(self.spelling).spell
+        assert spell is not None
 
         def text(expression: str, start: Element = at) -> str:
             if not (found := expression and xpath(expression)(start, **known)):
@@ -162,7 +162,7 @@ class Split(Step, tag="split", frozen=True):
             type_head=text(rule.type_head),
             without_scope=rule.without_scope,
         )
-        links.write(heading, language(self.spelling).spell(parts))
+        links.write(heading, spell(parts))
 
 
 def _checked(variables: dict[str, str], known: list[str]) -> list[str]:

@@ -1,0 +1,3 @@
+"""A C heading is written as C++ writes it."""
+
+from hayoo.languages.cpp.spelling import spell as spell
