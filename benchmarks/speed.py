@@ -110,15 +110,21 @@ def main() -> None:
     add("work", type=Path, help="a folder for the indexes")
     add("--hoogle", nargs=2, type=Path, metavar=("PROGRAM", "LISTINGS"))
     add("--larger", type=Path, help="a larger corpus, to compare with in place of Hoogle")
+    add("--earlier", type=Path, metavar="HAYOO", help="an earlier release, in place of Hoogle")
     add("--reuse", action="store_true", help="search the indexes of an earlier run")
     options = parser.parse_args()
     work: Path = options.work
     work.mkdir(parents=True, exist_ok=True)
-    corpora = {work / "larger": options.larger, work / "index": options.corpus}
+    corpora = {
+        work / "larger": options.larger,
+        work / "index": options.corpus,
+        work / "earlier": options.earlier and options.corpus,
+    }
     indexes = [index for index, corpus in corpora.items() if corpus]
-    builds: list[Words] = [[HAYOO, "index", corpora[i], "--index", i] for i in indexes]
-    servers: list[Words] = [[HAYOO, "serve", "--index", index] for index in indexes]
-    searches = [runner(HAYOO.with_name("hayoo-hoogle"), "--database", index) for index in indexes]
+    hayoos = {index: options.earlier if index.name == "earlier" else HAYOO for index in indexes}
+    builds: list[Words] = [[hayoos[i], "index", corpora[i], "--index", i] for i in indexes]
+    servers: list[Words] = [[hayoos[i], "serve", "--index", i] for i in indexes]
+    searches = [runner(hayoos[i].with_name("hayoo-hoogle"), "--database", i) for i in indexes]
     if options.hoogle:
         (program, listings), database = options.hoogle, f"--database={work / 'peer.hoo'}"
         builds.append([program, "generate", f"--local={listings}", database])
