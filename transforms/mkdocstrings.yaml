@@ -18,6 +18,7 @@ recognise: >-
     or (head/link[contains(@href, 'css/base.css')] and head/link[contains(@href, 'css/bootstrap')]
       and descendant::div[has-class('navbar')][has-class('fixed-top') or has-class('navbar-fixed-top')]))
 definitions: boolean(descendant::div[has-class('doc-object')]/*[has-class('doc-heading')][@id])
+examples: descendant::pre
 prose_outside: descendant::div[has-class('doc-object')]
 
 cut:

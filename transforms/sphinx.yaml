@@ -14,6 +14,7 @@ recognise: >-
   head/link[starts-with(@href, '_static/') or contains(@href, '/_static/')]
   or head/script[starts-with(@src, '_static/') or contains(@src, '/_static/')]
 definitions: boolean(descendant::dl[has-class('py') or has-class('c')]/dt[@id][*[has-class('descname')]])
+examples: descendant::pre
 prose_outside: &definitions >-
   descendant::dl[has-class('py') or has-class('c') or (@class and contains(
     ' function class exception method classmethod staticmethod attribute data type member macro var ',

@@ -61,9 +61,7 @@ class Hit:
     @property
     def qualified_name(self) -> str:
         """`Data.Map.insert`, `std::vec::Vec::push` or `java.lang.String#format`."""
-        if self.kind in (*CONTAINERS, SECTION, "instance"):
-            return self.name
-        return self._rules.qualified_name(self._definition, self.module or "")
+        return self._generation.qualified_name(self._definition, self._place)
 
     @property
     def _home(self) -> str:

@@ -22,6 +22,8 @@ def inspect(options: Namespace) -> None:
         extract = Readers(config.chains).extract(
             RawPage(str(path.resolve()), content, True, _show_tree)
         )
+        if extract.skipped:
+            raise PageError(extract.skipped)
     except PageError as error:
         raise HayooError(f"{path}: {error}.") from error
     print(f"\n== {len(extract.entries)} entries, {len(extract.instances)} instances")

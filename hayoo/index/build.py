@@ -14,8 +14,9 @@ from hayoo.common.errors import HayooError, IndexUnavailableError, SourceError, 
 from hayoo.common.yamlfile import convert
 from hayoo.index import publish
 from hayoo.index.config import read_config, resolve_config
+from hayoo.index.format.aliases import likeliest_aliases, write_aliases
 from hayoo.index.format.integrity import check_files
-from hayoo.index.format.store import NewerFormatError, current_generation
+from hayoo.index.format.store import REVISION, NewerFormatError, current_generation
 from hayoo.index.map.catalog import Catalog
 from hayoo.index.map.gathering import held
 from hayoo.index.map.inventory import Inventory, kept_despite, workspace
@@ -171,9 +172,10 @@ class _Build:
         if not sites:
             raise SourceError("Every page of these sources is removed, or excluded by a policy.")
         state = State(states, self.custom, self.inventory.chains, int(time.time()), summary=summary)
-        state.settings = digest([self.config.contexts, self.config.ranking])
+        state.settings = digest([self.config.contexts, self.config.ranking, REVISION])
+        aliases = likeliest_aliases(folder.aliases for s in states for folder in s.folders)
         state.content = digest(
-            [sites, [(Path(i.part).name, i.files) for i in inputs], state.settings]
+            [sites, [(Path(i.part).name, i.files) for i in inputs], state.settings, aliases]
         )
         if self.previous_folder and state.content == self.previous.content:
             summary.counts, summary.changed = self.previous.summary.counts, False
@@ -188,6 +190,7 @@ class _Build:
             base = self.previous_folder if state.settings == self.previous.settings else None
             with publish.new_generation(self.index) as folder:
                 summary.counts = reduce_parts(sites, inputs, self.config, folder, base, runner)
+                write_aliases(folder, aliases)
                 write_state(folder, state)
             # The previous generation stays for any reader that is just opening it.
             publish.keep_generations(self.index, [folder, self.previous_folder])

@@ -22,6 +22,7 @@ class FolderState(msgspec.Struct):
     pages: int
     packages: list[PackageHeader] = []
     skipped: list[Skip] = []
+    aliases: dict[str, int] = {}
 
 
 class SourceState(msgspec.Struct):

@@ -4,6 +4,8 @@ import msgspec
 
 # Where a linked name starts in a text, its length, and the link's target.
 Link = tuple[int, int, str]
+# Words for how a type gets another's members, such as "inherited from". Then its name and link.
+Base = tuple[str, str, str]
 
 
 class Entry(msgspec.Struct, array_like=True, frozen=True, gc=False):
@@ -30,6 +32,8 @@ class Entry(msgspec.Struct, array_like=True, frozen=True, gc=False):
     keywords: str = ""
     # It repeats what is defined elsewhere, as the methods in a trait's implementation do.
     is_minor: bool = False
+    # The types whose members this one has too, the nearest first.
+    bases: tuple[Base, ...] = ()
 
 
 class Instance(msgspec.Struct, array_like=True, frozen=True, gc=False):
@@ -58,3 +62,7 @@ class ExtractedPage(msgspec.Struct, array_like=True, frozen=True, gc=False):
     instances: list[Instance]
     # The name and link of each module that this one re-exports whole.
     reexports: list[tuple[str, str]]
+    # The language and text of each example of code. A page with no entries may still have some.
+    examples: list[tuple[str, str]] = []
+    # If it has no entries, the reason that it is counted under.
+    skipped: str = ""

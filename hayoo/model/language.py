@@ -46,10 +46,14 @@ class Language:
     # If so, `BL.pack` may mean `ByteString.Lazy.pack`.
     qualifies_by_initials = False
 
-    # For reading pasted code: `fn` and `pub` in `pub fn f(x)`, `!` in `f!()`, and `operator`.
+    # For reading pasted code: `fn` and `pub` in `pub fn f(x)`, `!` in `f!()`, `operator`, `new`.
     function_keywords: Sequence[str] = ()
     function_modifiers: Sequence[str] = ()
-    macro_suffix = operator_keyword = ""
+    macro_suffix = operator_keyword = constructor_keyword = ""
+    # The kinds that its other keywords stand for, as in the query `const:MAX`.
+    keyword_kinds: Mapping[str, str] = {}
+    # The names under which its docs describe each operator.
+    operator_names: Mapping[str, str] = {}
 
     module_keyword = "module"
     # What the page highlights before a name and within a type, and a pattern for the tokens.
@@ -59,7 +63,12 @@ class Language:
 
     # The lines that import a `{name}` from a `{module}`, and a whole `{module}`.
     name_import = module_import = ""
+    # What these modules hold needs no import. Those are the language's built-ins.
     always_imported: Sequence[str] = ()
+
+    # Patterns for the lines in examples that give a `name` to a `target`: a module, a type, or a
+    # function whose result it is. A group called `module` goes before the target.
+    alias_patterns: Sequence[str] = ()
 
     # What it calls the types that most languages have. `languages.COMMON_TYPES` lists the keys.
     common_types: Mapping[str, str] = {}

@@ -4,15 +4,18 @@
       <entry kind="function" anchor="v:maybe">
         <name/> <signature/> <declaration/> <doc/> <parent/> <owner/>
         <source/> <deprecated/> <fixity/> <since/> <keywords/> <field name="stability"/>
+        <base relation="inherited from" href="Object.html">Object</base>
       </entry>
       <instance anchor="t:Maybe" module="GHC.Base"/>
       <reexport href="Data-List.html">Data.List</reexport>
+      <example>import qualified Data.Map as M</example>
     </page>
 
 `signature`, `declaration` and `instance` hold text and `<a href>` links, and `doc` holds HTML.
 Instead of `<a>` elements, an attribute `links` may give the start, length and target of each link,
 one to a line. An entry may name its own `module` and `language`, and may be marked `minor`.
-A page's `contents` are `api` unless it says `prose` or `mixed`.
+A page's `contents` are `api` unless it says `prose` or `mixed`. If it has no `example`, the `<pre>`
+blocks in its docs are its examples. With no entries, it may say why it is `skipped`.
 """
 
 from collections.abc import Callable

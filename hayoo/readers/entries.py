@@ -2,11 +2,13 @@
 
 import re
 from functools import lru_cache
+from html import unescape
 
 import nh3
 from lxml import etree
 
-from hayoo.model.entry import Entry, ExtractedPage, Instance, Link
+from hayoo.model.entry import Base, Entry, ExtractedPage, Instance, Link
+from hayoo.model.kinds import SECTION
 from hayoo.model.reader import Element
 from hayoo.readers.trees import linked_text, plain_text
 
@@ -21,22 +23,33 @@ _CLEANER = nh3.Cleaner(
     url_schemes={"http", "https", "mailto", "file"},
     link_rel=None,
 )
+_TAG = re.compile(r"<[^>]*>")
 _PRE = re.compile(r"(<pre>.*?</pre>)", re.DOTALL)
 
 
 def read_document(page: Element) -> ExtractedPage:
     language, module, root = page.get("language", ""), page.get("module", ""), page.get("root")
     elements = list(page.iterchildren("entry"))
+    entries = list(map(read_entry, elements))
+    homes = [(e.get("language", language).lower(), e.get("module", module)) for e in elements]
+    examples = [(language, example.text or "") for example in page.iterchildren("example")] or [
+        (home[0], unescape(_TAG.sub("", block)))
+        for home, entry in zip(homes, entries, strict=True)
+        if "<pre>" in entry.doc and entry.kind != SECTION
+        for block in _PRE.findall(entry.doc)
+    ]
     return ExtractedPage(
         contents=page.get("contents", "api"),
         package=page.get("package", ""),
         version=page.get("version", ""),
         root=None if root is None else root.split("/").count(".."),
         module=module,
-        entries=list(map(read_entry, elements)),
-        homes=[(e.get("language", language).lower(), e.get("module", module)) for e in elements],
+        entries=entries,
+        homes=homes,
         instances=list(map(_read_instance, page.iterchildren("instance"))),
         reexports=[(plain_text(e), e.get("href", "")) for e in page.iterchildren("reexport")],
+        examples=examples,
+        skipped="" if entries else page.get("skipped", "page with no entries"),
     )
 
 
@@ -72,7 +85,12 @@ def read_entry(element: Element) -> Entry:
         owner=texts.get("owner", ""),
         keywords=texts.get("keywords", ""),
         is_minor="minor" in element.attrib,
+        bases=tuple(map(_read_base, element.iterchildren("base"))) if "base" in parts else (),
     )
+
+
+def _read_base(element: Element) -> Base:
+    return element.get("relation", "inherited from"), plain_text(element), element.get("href", "")
 
 
 def _read_instance(element: Element) -> Instance:

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 
 from hayoo.common import entry_points
-from hayoo.common.errors import PageError
 from hayoo.model.entry import ExtractedPage
 from hayoo.model.kinds import SECTION
 from hayoo.model.reader import RawPage, Reader
@@ -36,8 +35,6 @@ class Readers:
 
     def extract(self, page: RawPage) -> ExtractedPage:
         extracted = read_document(self.reader_of(page.path).read(page))
-        if not extracted.entries:
-            raise PageError("page with no entries")
         if not any(entry.kind == SECTION for entry in extracted.entries):
             return extracted
         # Its model takes a while to load.

@@ -9,6 +9,7 @@ import tantivy
 import zstandard
 
 from hayoo.common.errors import IndexUnavailableError
+from hayoo.index.format.aliases import targets_of
 from hayoo.index.format.decoding import json_decoder
 from hayoo.index.format.integrity import blaming_damage, check_sizes, verify
 from hayoo.index.format.packed import PackedTable
@@ -17,6 +18,7 @@ from hayoo.index.format.sites import Site, SiteFinder
 from hayoo.index.format.store import current_generation, damaged, unreadable
 from hayoo.index.format.tables import KeyedTable, Table
 from hayoo.languages import language
+from hayoo.model.kinds import CONTAINERS, SECTION
 from hayoo.model.language import Language
 
 if TYPE_CHECKING:
@@ -71,6 +73,16 @@ class StoredDefinition(NamedTuple):
         return [self.place(position) for position in range(len(self.stored_places))]
 
 
+class Ancestor(NamedTuple):
+    """A type whose members another has too."""
+
+    # With dots between its parts.
+    path: str
+    # How many steps away it is, and the words for the first of them.
+    distance: int
+    relation: str
+
+
 class Generation:
     def __init__(self, index: str, folder: str) -> None:
         self.index, self.folder = index, folder
@@ -89,6 +101,9 @@ class Generation:
             language: _open_type_tables(os.path.join(folder, "types", language))
             for language in self.settings["typed_languages"]
         }
+        is_revised = self.settings["revision"] > 1
+        self._aliases = Table(os.path.join(folder, "aliases")) if is_revised else None
+        self._ancestors = KeyedTable(os.path.join(folder, "ancestors")) if is_revised else None
         self.types = lru_cache(maxsize=None)(self._types)
         self.schema, self.searcher = _open_text(os.path.join(folder, "text"))
         self.module = lru_cache(maxsize=None)(lambda n: Module(*load(self._modules[n])))
@@ -102,6 +117,19 @@ class Generation:
             return StoredDefinition._make(self._load(self._records[number]))
         except zstandard.ZstdError as error:
             raise damaged(self.index, "a record fails its checksum") from error
+
+    def qualified_name(self, definition: StoredDefinition, place: Place) -> str:
+        if definition.kind in (*CONTAINERS, SECTION, "instance"):
+            return definition.name
+        module = self.module(place.module)
+        return language(module.language).qualified_name(definition, module.name)
+
+    def alias_targets(self, name: str) -> list[tuple[str, str]]:
+        return targets_of(self._aliases, name) if self._aliases else []
+
+    def ancestors(self, number: int) -> list[Ancestor]:
+        stored = self._ancestors and self._ancestors.get(number)
+        return list(map(Ancestor._make, self._load(stored))) if stored else []
 
     @cached_property
     def sites(self) -> list[Site]:

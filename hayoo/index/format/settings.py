@@ -15,7 +15,11 @@ from hayoo.languages import COMMON_TYPES, all_languages
 
 def read_settings(path: str) -> dict[str, Any]:
     settings: dict[str, Any] = read_json(path)
-    return settings | {"ranking": _WithDefaults(settings["ranking"], cache(default_ranking))}
+    return (
+        {"revision": 1}
+        | settings
+        | {"ranking": _WithDefaults(settings["ranking"], cache(default_ranking))}
+    )
 
 
 class _WithDefaults(dict[str, Any]):

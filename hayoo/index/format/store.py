@@ -7,6 +7,8 @@ from typing import Any
 from hayoo.common.errors import IndexUnavailableError
 
 FORMAT = 1
+# It rises when generations gain files or terms that an earlier release can do without.
+REVISION = 2
 MANIFEST = "manifest.json"
 GENERATIONS = "generations"
 PARTS = "parts"

@@ -95,6 +95,7 @@ class Inventory:
             state.folders.append(found)
             if kept := self._kept_summary(found.key):
                 found.packages, found.skipped = kept.packages, kept.skipped
+                found.aliases = kept.aliases
             else:
                 self._pending.append((folder, found, with_prose))
         return state
@@ -122,6 +123,7 @@ class Inventory:
         for number, found in runner.run(extract_folder, calls):
             state = pending[number][1]
             state.packages, state.skipped = found.packages, found.skipped
+            state.aliases = found.aliases
             self._progress.advance(sizes[state.key])
         return sum(len(folder.pages) for folder, _, _ in pending)
 

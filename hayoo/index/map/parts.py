@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any, Generic, TypeVar
@@ -12,6 +13,7 @@ import zstandard
 from hayoo import __version__
 from hayoo.common import entry_points
 from hayoo.common.errors import PageError, SourceError
+from hayoo.index.map.aliases import aliases_in, commonest
 from hayoo.index.map.facts import Facts, Template, facts_of, templates
 from hayoo.index.map.packages import PackageHeader, group_pages
 from hayoo.index.publish import write_atomically
@@ -24,7 +26,7 @@ from hayoo.readers.pages import Readers
 from hayoo.sources.pages import Folder, read_page
 
 # Raise this when a part's layout, or what extraction puts in it, changes.
-_PART_FORMAT = 1
+_PART_FORMAT = 2
 Record = TypeVar("Record")
 
 
@@ -75,9 +77,11 @@ class Skip(msgspec.Struct, array_like=True, frozen=True):
 class PartSummary(msgspec.Struct, frozen=True):
     packages: list[PackageHeader]
     skipped: list[Skip]
+    # How many of its pages, skipped guides among them, give each alias.
+    aliases: dict[str, int] = {}
 
 
-class Part(PartSummary, frozen=True):
+class Part(PartSummary, frozen=True, kw_only=True):
     pages: dict[str, list[PagePart]]
     # Each page's size in bytes, and when it was last changed.
     stats: dict[str, tuple[int, float]]
@@ -133,6 +137,7 @@ def extract_folder(
         raise SourceError(f"{home} has gone since it was listed, or a worker cannot see it.")
     extracts: dict[str, ExtractedPage] = {}
     skipped = []
+    votes: Counter[str] = Counter()
     readers = Readers(chains)
     last_resorts = {page for page in folder.pages if readers.reader_of(page.name).is_last_resort}
     for page in sorted(folder.pages, key=last_resorts.__contains__):
@@ -141,7 +146,11 @@ def extract_folder(
                 raise PageError("text file that a generator wrote beside its pages")
             working_on(page.name)
             content, path = read_page(folder.path, page), str(folder.path / page.name)
-            extracts[page.name] = readers.extract(RawPage(path, content, with_prose))
+            extract = readers.extract(RawPage(path, content, with_prose))
+            votes.update(aliases_in(extract.examples))
+            if extract.skipped:
+                raise PageError(extract.skipped)
+            extracts[page.name] = extract
         except PageError as error:
             skipped.append(Skip(page.name, error.reason, str(error)))
         except MemoryError:
@@ -158,8 +167,9 @@ def extract_folder(
         headers.append(msgspec.structs.replace(header, checksum=_checksum(own)))
         pages |= own
     stats = {page.name: (page.size, page.modified) for page in folder.pages}
-    write_part(target, Part(headers, skipped, pages, stats))
-    return PartSummary(headers, skipped)
+    aliases = commonest(votes)
+    write_part(target, Part(headers, skipped, aliases, pages=pages, stats=stats))
+    return PartSummary(headers, skipped, aliases)
 
 
 def _checksum(pages: dict[str, list[PagePart]]) -> str:

@@ -13,6 +13,7 @@ from hayoo.index.map.parts import PagePart
 from hayoo.index.reduce.linker import Linker
 from hayoo.index.reduce.plan import Layout
 from hayoo.languages import language
+from hayoo.model.entry import Base
 from hayoo.model.kinds import SECTION
 
 
@@ -34,6 +35,7 @@ class BriefEntry(msgspec.Struct, frozen=True, gc=False):
     is_minor: bool
     # Of a type or class.
     is_declaration: bool
+    bases: tuple[Base, ...]
 
 
 class EntryGroup(msgspec.Struct, gc=False):
@@ -74,6 +76,7 @@ def brief_entries(number: int, page: PagePart, pool: dict[Any, Any]) -> Iterator
             parent=share(entry.parent, entry.parent),
             is_minor=entry.is_minor,
             is_declaration=bool(entry.declaration) and not signature,
+            bases=entry.bases,
         )
 
 

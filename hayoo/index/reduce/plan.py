@@ -15,7 +15,7 @@ import msgspec
 from hayoo.index.format.sites import Site
 from hayoo.index.format.tables import Table, write_table
 from hayoo.index.map.parts import Content, PartPages, read_part, write_part
-from hayoo.model.entry import Entry
+from hayoo.model.entry import Base, Entry
 
 
 class Module(msgspec.Struct, array_like=True, frozen=True, gc=False):
@@ -62,6 +62,8 @@ class Declaration(msgspec.Struct, array_like=True, frozen=True, gc=False):
     definition: Definition
     name: str
     kind: str
+    parent: str
+    bases: tuple[Base, ...]
 
 
 def package_entry(entries: Sequence[Entry], position: int, package: str) -> Entry:

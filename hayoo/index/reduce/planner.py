@@ -77,7 +77,9 @@ class _Planner:
             for entry in same:
                 draft.anchors[entry.page].setdefault(plain_anchor(entry.anchor), number)
             if same[0].is_declaration and same[0].kind not in (*CONTAINERS, "macro"):
-                draft.declarations.append(Declaration(definition, same[0].name, same[0].kind))
+                own = same[0]
+                declared = Declaration(definition, own.name, own.kind, own.parent, own.bases)
+                draft.declarations.append(declared)
         return entries
 
     def lay_out(self) -> Iterator[PagePart]:

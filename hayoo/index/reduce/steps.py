@@ -10,10 +10,12 @@ import msgspec
 
 from hayoo.index.config import Config
 from hayoo.index.format.sites import Site
+from hayoo.index.format.store import REVISION
 from hayoo.index.map.parts import PartPages
 from hayoo.index.reduce.carry import assign_text_ids
 from hayoo.index.reduce.plan import Plan
 from hayoo.index.reduce.planner import make_plan
+from hayoo.index.reduce.write_ancestors import write_ancestors
 from hayoo.index.reduce.write_records import write_records
 from hayoo.index.reduce.write_text import write_text
 from hayoo.index.reduce.write_types import write_types
@@ -22,7 +24,7 @@ from hayoo.index.workers import Runner
 # Each returns what it has to add to the settings, its `counts` among them.
 Writer = Callable[[Plan, Config, Path], dict[str, Any]]
 # The slowest first.
-_WRITERS = (write_text, write_types, write_records)
+_WRITERS = (write_text, write_types, write_records, write_ancestors)
 
 
 def reduce_parts(
@@ -37,7 +39,12 @@ def reduce_parts(
     plan = folder / "plan"
     list(runner.run(_plan, [(sites, inputs, config, base, plan)]))
     counts: dict[str, int] = {}
-    settings = {"built": int(time.time()), "contexts": config.contexts, "ranking": config.ranking}
+    settings = {
+        "revision": REVISION,
+        "built": int(time.time()),
+        "contexts": config.contexts,
+        "ranking": config.ranking,
+    }
     for _, added in sorted(runner.run(_write, [(w, plan, config, folder) for w in _WRITERS])):
         counts = added.pop("counts", {}) | counts
         settings |= added

@@ -141,6 +141,10 @@ class _ScopeWriter:
         is_free = rules.members_belong_to_module or entry.kind == SECTION
         places = tuple([place.module for place in definition.places])
         shared = self.shared(places, entry.kind, None if is_free else entry.parent)
+        if entry.deprecated:
+            shared += f" {scopes.DEPRECATED}"
+        if entry.since:
+            shared += f" {term(scopes.SINCE, entry.since)}"
         if definition.is_instance or entry.kind == SECTION:
             return shared
         return f"{shared} {scopes.name_terms(entry.name)}"

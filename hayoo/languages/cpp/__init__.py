@@ -6,6 +6,7 @@ from hayoo.model.language import Language
 class Rules(Language):
     short_names = ("cpp",)
     module_separator = member_separator = "::"
-    operator_keyword = "operator"
+    operator_keyword, constructor_keyword = "operator", "new"
+    alias_patterns = (r"\bnamespace (?P<name>\w+) = (?P<target>[\w:]+);",)
     module_keyword = "namespace"
     keywords = ("class", "const", "enum", "static", "struct", "typedef", "virtual")

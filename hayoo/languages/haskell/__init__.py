@@ -18,6 +18,10 @@ class Rules(Language):
     keywords = ("class", "data", "family", "instance", "newtype", "pattern", "type")
     type_keywords = ("forall",)
     token = TOKEN.pattern
+    always_imported = ("Prelude",)
+    alias_patterns = (
+        r"\bimport +(?:qualified +)?(?P<target>[\w.]+) +(?:qualified +)?as +(?P<name>\w+)",
+    )
     common_types = {
         "string": "String", "int": "Int", "float": "Double", "bool": "Bool", "char": "Char",
         "list": "[]", "optional": "Maybe", "map": "Map", "set": "Set",

@@ -10,6 +10,8 @@ class Rules(Language):
     keywords = ("abstract", "class", "enum", "final", "interface", "protected", "public", "static")
     name_import, module_import = "import {module}.{name};", "import {module}.*;"
     always_imported = ("java.lang",)
+    constructor_keyword = "new"
+    alias_patterns = (r"\b(?P<target>[A-Z]\w++)(?:<[\w<>?, ]{0,80}>)? (?P<name>[a-z]\w*+) = ",)
     common_types = {
         "string": "String", "int": "int", "float": "double", "bool": "boolean", "char": "char",
         "list": "List", "optional": "Optional", "map": "Map", "set": "Set",

@@ -11,6 +11,7 @@ class Rules(Language):
     keywords = ("class", "exception", "type", "val", "virtual")
     name_import = module_import = "open {module}"
     always_imported = ("Stdlib",)
+    alias_patterns = (r"\bmodule (?P<name>\w+) = (?P<target>[A-Z][\w.]*)",)
     common_types = {
         "string": "string", "int": "int", "float": "float", "bool": "bool", "char": "char",
         "list": "list", "optional": "option",

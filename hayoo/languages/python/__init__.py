@@ -10,6 +10,19 @@ class Rules(Language):
     keywords = ("abstract", "async", "class", "exception", "final", "property", "static", "type")
     name_import, module_import = "from {module} import {name}", "import {module}"
     always_imported = ("builtins",)
+    alias_patterns = (
+        r"\bimport (?P<target>[\w.]+) as (?P<name>\w+)",
+        r"\bfrom (?P<module>[\w.]+) import (?P<target>\w+) as (?P<name>\w+)",
+        r"(?m)(?:^|>>>|\]:) *+(?P<name>\w++) = (?P<target>[\w.]++)\(",
+        r"\bwith (?P<target>[\w.]+)\([^\n()]*\) as (?P<name>\w+)",
+    )
+    operator_names = {
+        "+": "__add__", "-": "__sub__ __neg__", "*": "__mul__", "/": "__truediv__", "%": "__mod__",
+        "//": "__floordiv__", "**": "__pow__", "@": "__matmul__", "&": "__and__", "|": "__or__",
+        "^": "__xor__", "~": "__invert__", "<<": "__lshift__", ">>": "__rshift__", "==": "__eq__",
+        "!=": "__ne__", "<": "__lt__", "<=": "__le__", ">": "__gt__", ">=": "__ge__",
+        "+=": "__iadd__", "-=": "__isub__", "*=": "__imul__", "[]": "__getitem__", "()": "__call__",
+    }  # fmt: skip
     common_types = {
         "string": "str", "int": "int", "float": "float", "bool": "bool", "char": "str",
         "list": "list", "optional": "Optional", "map": "dict", "set": "set",

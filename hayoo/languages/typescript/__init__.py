@@ -8,6 +8,11 @@ class Rules(Language):
     precedence = 60
     function_keywords, function_modifiers = ("function",), ("export", "async")
     keywords = ("abstract", "async", "class", "const", "enum", "interface", "static", "type")
+    constructor_keyword = "new"
+    alias_patterns = (
+        r"""\bimport (?:\* as )?(?P<name>[\w$]+) from ['"](?P<target>[\w.-]+)['"]""",
+        r"\b(?:const|let|var) (?P<name>[\w$]+) = (?:new )?(?P<target>[\w$.]+)[(<]",
+    )
     common_types = {
         "string": "string", "int": "number", "float": "number", "bool": "boolean",
         "char": "string", "list": "[]", "optional": "Optional", "map": "Map", "set": "Set",

@@ -82,10 +82,12 @@ class Chain(Settings, frozen=True):
     # If given, its pages may hold guides too: all that lies outside these elements.
     prose_outside: str | None = None
     fields: dict[str, str] = {}
+    # The blocks of code on a page, in its guides too. They teach what `pd` or `app` stands for.
+    examples: str | None = None
 
     def __post_init__(self) -> None:
         check_xpath(self.recognise, self.definitions, *self.fields.values())
-        check_xpath(self.prose_outside, nodes=True)
+        check_xpath(self.prose_outside, self.examples, nodes=True)
 
     def run(self, page: RawPage, without: str | None = None) -> Element:
         """Return the virtual document. `without` selects what another chain has dealt with."""
@@ -103,6 +105,8 @@ class Chain(Settings, frozen=True):
             remove(element)
         has_definitions = bool(self.definitions and xpath(self.definitions)(tree))
         whole_page = {name: evaluate(tree, x) for name, x in self.fields.items() if x[:1] == "/"}
+        blocks = select(tree, self.examples) if self.examples else []
+        examples = ["".join(block.itertext()) for block in blocks]
         if observe:
             observe(f"parse. Chain: {self.name}", tree)
         for step in self.steps:
@@ -117,6 +121,8 @@ class Chain(Settings, frozen=True):
                 raise self._failure(step, "left the tree empty")
         if has_definitions and not xpath(_HAS_DEFINITION)(tree):
             raise self._failure(self.steps[-1], "gave no entry for the page's definitions")
+        for example in examples:
+            add(tree, "example", example)
         return self._finished(tree, whole_page)
 
     def _failure(self, step: AnyStep, what: str) -> PageError:

@@ -25,7 +25,7 @@ class HtmlReader(Reader):
         document = chain.run(page)
         has_entries = document.find("entry") is not None
         if chain.prose_outside and not (has_entries or page.with_prose):
-            raise PageError(_UNWANTED_PROSE)
+            document.set("skipped", _UNWANTED_PROSE)
         # A page that has no API on it may be one of the generator's guides.
         if page.with_prose and chain.language != PROSE and (chain.prose_outside or not has_entries):
             document.extend(self._sections(page, chain.prose_outside))

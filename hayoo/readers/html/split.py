@@ -54,6 +54,8 @@ class Rule(Settings, frozen=True):
     result: str = ""
     type_head: str = ""
     without_scope: bool = False
+    # From the words for a relation, such as `inherited from`, to the names or links of the types.
+    bases: dict[str, str] = {}
 
     def expression(self, key: str) -> str:
         written: str = getattr(self, key)
@@ -87,7 +89,7 @@ class Split(Step, tag="split", frozen=True):
             parts = map(rule.expression, (*_ATTRIBUTES, *_TEXTS, "signature", "declaration"))
             expressions = filter(None, (*parts, *listed(rule.doc), rule.when, rule.minor))
             variables = _checked(rule.let, known)
-            check_xpath(*expressions, variables=variables)
+            check_xpath(*expressions, *rule.bases.values(), variables=variables)
             apart = list(filter(None, map(rule.expression, _HEADING_PARTS)))
             if each := rule.parameters:
                 check_xpath(each.select, nodes=True, variables=variables)
@@ -123,6 +125,8 @@ class Split(Step, tag="split", frozen=True):
         for key in _TEXTS:
             if text := as_text(value(rule.expression(key))):
                 add(entry, key, text)
+        for relation, expression in rule.bases.items():
+            _add_bases(entry, relation, value(expression))
         for key in _MARKUP:
             if found := [each for path in listed(getattr(rule, key)) if (each := value(path))]:
                 part = _copied(add(entry, key), found)
@@ -163,6 +167,16 @@ class Split(Step, tag="split", frozen=True):
             without_scope=rule.without_scope,
         )
         links.write(heading, spell(parts))
+
+
+def _add_bases(entry: Element, relation: str, found: Any) -> None:
+    """Each element is one type. Plain text is a list of types, with commas between them."""
+    for item in found if isinstance(found, list) else [found]:
+        is_element = isinstance(item, Element)
+        for name in [as_text([item])] if is_element else as_text(item).split(","):
+            if name.strip():
+                href = item.get("href", "") if is_element else ""
+                add(entry, "base", name).attrib.update({"relation": relation, "href": href})
 
 
 def _checked(variables: dict[str, str], known: list[str]) -> list[str]:

@@ -1,0 +1,87 @@
+"""Writes, for each type, all the types whose members it has too: bases, traits and the like."""
+
+import re
+from collections.abc import Iterator
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import msgspec
+
+from hayoo.common.naming import dotted
+from hayoo.index.config import Config
+from hayoo.index.format.generation import Ancestor
+from hayoo.index.format.tables import write_keyed_table
+from hayoo.index.reduce.linker import Linker
+from hayoo.index.reduce.plan import Declaration, Plan
+from hayoo.languages import language
+
+_FURTHEST = 8
+
+
+def write_ancestors(plan: Plan, config: Config, folder: Path) -> dict[str, Any]:
+    declarations, stored = plan.declarations(), []
+    if heirs := [each for each in declarations if each.bases]:
+        types = _Types(plan, declarations)
+        stored = [(e.definition.number, msgspec.json.encode(types.ancestors(e))) for e in heirs]
+    write_keyed_table(str(folder / "ancestors"), stored)
+    return {}
+
+
+class _Types:
+    def __init__(self, plan: Plan, declarations: list[Declaration]) -> None:
+        self._modules, self._linker = plan.modules, Linker(plan.layout, plan.anchors)
+        self._by_number = {each.definition.number: each for each in declarations}
+        self._by_name: dict[tuple[str, str], list[Declaration]] = {}
+        for each in declarations:
+            key = self._modules[each.definition.page].language, each.name
+            self._by_name.setdefault(key, []).append(each)
+        self._bases = cache(lambda number: list(self._find_bases(self._by_number[number])))
+
+    def ancestors(self, heir: Declaration) -> list[Ancestor]:
+        """Go outwards step by step, so that each is reached by its shortest way."""
+        found, seen = [], {heir.definition.number}
+        latest = [("", heir)]
+        for distance in range(1, _FURTHEST + 1):
+            latest, earlier = [], latest
+            for first_relation, child in earlier:
+                for relation, base in self._bases(child.definition.number):
+                    if base.definition.number not in seen:
+                        seen.add(base.definition.number)
+                        latest.append((first_relation or relation, base))
+            found += [Ancestor(self._paths(base)[0], distance, how) for how, base in latest]
+        return found
+
+    def _paths(self, declared: Declaration) -> list[str]:
+        modules = (self._modules[place.module].name for place in declared.definition.places)
+        parts = ([module, declared.parent, declared.name] for module in modules)
+        return [dotted(".".join(filter(None, each))) for each in parts]
+
+    def _find_bases(self, heir: Declaration) -> Iterator[tuple[str, Declaration]]:
+        for relation, name, href in heir.bases:
+            linked = self._linker.definition(heir.definition.page, href) if href else None
+            if base := self._by_number.get(-1 if linked is None else linked) or self._named(
+                heir, name
+            ):
+                yield relation, base
+
+    def _named(self, heir: Declaration, written: str) -> Declaration | None:
+        """With no link, it is the nearest namesake that the written path fits."""
+        here = self._modules[heir.definition.page]
+        path = dotted(re.split(r"[<\[(]", written)[0].strip())
+        first, name = path.partition(".")[0], path.rpartition(".")[2]
+
+        def fit(other: Declaration) -> tuple[bool, ...]:
+            paths, there = self._paths(other), self._modules[other.definition.page]
+            # `flask.app.Flask` may be documented as `flask.Flask`.
+            is_same_root = first != name and any(each.startswith(f"{first}.") for each in paths)
+            if first != name:
+                return any(f".{each}".endswith(f".{path}") for each in paths), is_same_root
+            is_built_in = there.name in language(there.language).always_imported
+            return there.name == here.name, is_built_in, there.site == here.site
+
+        namesakes = (
+            each for each in self._by_name.get((here.language, name), ()) if each is not heir
+        )
+        best = max(namesakes, key=lambda e: (fit(e), e.definition.importance), default=None)
+        return best if best and any(fit(best)) else None
