@@ -47,6 +47,7 @@ _FACTORS = (
     "share",
     "words.importance_range",
     "words.exact_name",
+    "words.built_in",
     "words.prefix",
     "words.prose_prefix",
     "words.other_case",

@@ -52,6 +52,8 @@ ranking:
     importance_range: 4
     # Factors on a context's weight.
     exact_name: 10
+    # On top of that, for a name that needs no qualifier: a built-in, or a module.
+    built_in: 4
     prefix: 0.5
     prose_prefix: 0.15
     other_case: 0.25
@@ -67,6 +69,8 @@ ranking:
     acronym: 1.4
     all_in_name: 0.8
     in_order: 0.3
+    # For the other words all in the name, within a package or module that one word names.
+    named_place: 1.6
     # Sections have few of the signals of importance, so in a sentence they count this many times.
     prose_boost: 1.5
     prose_exponent: 0.5

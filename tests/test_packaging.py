@@ -3,9 +3,11 @@ import os
 import subprocess
 import sys
 
+import pytest
 from support import ROOT, SAMPLE, fetch, free_port, serving
 
 
+@pytest.mark.slow
 def test_a_wheel_indexes_serves_and_installs_the_cgi_client(tmp_path):
     pip = [sys.executable, "-m", "pip", "--quiet"]
     offline = ["--no-deps", "--no-index", "--no-build-isolation"]

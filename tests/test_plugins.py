@@ -83,3 +83,19 @@ def test_a_broken_plugin_is_named(hayoo_with_tally, tmp_path):
     done = hayoo_with_tally("index", "docs")
     assert (done.returncode, "The plugin tally" in done.stderr) == (1, True)
     assert "Traceback" not in done.stderr
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        ('(".tally",)', '(".tally")', "suffixes must be a tuple"),
+        ('("ty",)', '("ty")', "short_names must be a tuple"),
+        ("= TallyGrammar()", "= TallyGrammar", "must be an instance"),
+        ("{name} from", "{nmae} from", "KeyError('nmae')"),
+        ("return document", "return None", "a fault in the plugin tally"),
+    ],
+)
+def test_a_likely_mistake_is_named(hayoo_with_tally, tmp_path, old, new, message):
+    (tmp_path / "site/hayoo_tally.py").write_text(block("python").replace(old, new))
+    done = hayoo_with_tally("index", "docs")
+    assert (done.returncode, message in done.stderr, "Traceback" in done.stderr) == (1, True, False)

@@ -10,6 +10,7 @@ from hayoo.answers.hits import Results
 from hayoo.answers.snapshot import Snapshot
 from hayoo.common.errors import QueryError
 from hayoo.search.query.tree import Reading, leaves
+from hayoo.search.work import Work
 
 _MOST_TRIED = 16
 
@@ -20,8 +21,9 @@ class Offer(NamedTuple):
 
 
 def nearest(snapshot: Snapshot, reading: Reading, results: Results) -> Offer | None:
+    work = Work()
     for offer in islice(_loosenings(reading, results), _MOST_TRIED):
-        if _finds_something(snapshot, offer.query):
+        if not work.is_spent() and _finds_something(snapshot, offer.query, work):
             return offer._replace(query=offer.query.strip())
     return None
 
@@ -82,11 +84,11 @@ def examples(snapshot: Snapshot) -> list[Offer]:
         offers.append(Offer(f"{hit.module}.{hit.name}", "a qualified name"))
         offers.append(Offer(f"+{hit.module}", "all that a module exports"))
     offers += [Offer(f"instance {hit.name}", "the instances of a class") for hit in classes]
-    return [offer for offer in offers if _finds_something(snapshot, offer.query)]
+    return [offer for offer in offers if _finds_something(snapshot, offer.query, Work())]
 
 
-def _finds_something(snapshot: Snapshot, text: str) -> bool:
+def _finds_something(snapshot: Snapshot, text: str, work: Work) -> bool:
     try:
-        return bool(snapshot.rank(snapshot.parse(text), 1).hits)
+        return bool(snapshot.rank(snapshot.parse(text), 1, work).hits)
     except QueryError:
         return False

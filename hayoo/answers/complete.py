@@ -13,6 +13,7 @@ from hayoo.model.kinds import CONTAINERS, SECTION
 from hayoo.search.query.syntax import tidy
 from hayoo.search.query.tree import Filter, ParsedQuery, leaves
 from hayoo.search.scope import NAME_FILTER, Scope
+from hayoo.search.work import Work
 
 _OPEN_FILTER = re.compile(
     r"(?:^|\s)([+-]?(package|module|kind|language):|[+-](?=[^\W_]))(\S*)$", re.I
@@ -69,9 +70,9 @@ def _candidates(snapshot: Snapshot, text: str) -> tuple[str, Iterator[str]]:
 def _words(snapshot: Snapshot, query: ParsedQuery, typed: str, qualifier: str) -> Iterator[str]:
     """Yield the names of the best hits, then the words in their docs."""
     start = fold(typed)
-    docs = []
+    docs, work = [], Work()
     for _ in range(_ROUNDS):
-        hits = snapshot.rank(query, _HITS_PER_ROUND).hits
+        hits = snapshot.rank(query, _HITS_PER_ROUND, work).hits
         definitions = [snapshot.generation.definition(hit.number) for hit in hits]
         for definition in (definition for definition in definitions if definition.kind != SECTION):
             if qualifier and fold(definition.name).startswith(fold(qualifier) + start):
@@ -81,7 +82,7 @@ def _words(snapshot: Snapshot, query: ParsedQuery, typed: str, qualifier: str) -
             ):
                 yield qualifier + definition.name
         docs += [definition.doc for definition in definitions]
-        if len(hits) < _HITS_PER_ROUND:
+        if len(hits) < _HITS_PER_ROUND or work.is_spent():
             break
         # A hundred functions are called `map`. They must not crowd out `mapM`.
         seen = [
@@ -119,9 +120,11 @@ def _filter_values(snapshot: Snapshot, rest: str, key: str, typed: str) -> Itera
         ranked = [
             (0, name) for name in scope.known(scopes.KIND if key == "kind" else scopes.LANGUAGE)
         ]
-    start = fold(typed)
+    start, work = fold(typed), Work()
     for _, name in sorted(pair for pair in ranked if fold(pair[1]).startswith(start))[
         :_FILTERS_TRIED
     ]:
-        if not rest.strip() or snapshot.rank(snapshot.parse(f"{rest} {key}:{name}"), 1).hits:
+        if work.is_spent():
+            return
+        if not rest.strip() or snapshot.rank(snapshot.parse(f"{rest} {key}:{name}"), 1, work).hits:
             yield name

@@ -10,13 +10,15 @@ from hayoo.answers.hits import Hit
 from hayoo.index.format import scopes
 from hayoo.index.format.analysis import fold
 from hayoo.index.format.fields import SCOPE
-from hayoo.model.kinds import PROSE, SECTION
+from hayoo.model.kinds import KIND_GROUPS, PROSE, SECTION
 from hayoo.search.query.tree import IMPLIED, Filter, Reading, leaves
 from hayoo.search.ranking import Ranking
-from hayoo.search.scope import KIND_GROUPS, Scope
+from hayoo.search.scope import Scope
 from hayoo.search.text.index import within
+from hayoo.search.work import Work
 
 _VALUES = 6
+_SHARE_OF_WORK = 0.5
 _LANGUAGES = 10
 _CLOUD_WORDS = 24
 _CLOUD_SIZES = 5
@@ -46,8 +48,13 @@ def facets(ranking: Ranking, best: Sequence[Hit]) -> dict[str, list[Choice]]:
         "kind": [_KIND_FACETS.get(hit.kind, hit.kind) for hit in best],
     }
     found = {}
+    work = Work()
     for key, shown in values.items():
-        if key in taken:
+        if (
+            key in taken
+            or (ranking.is_partial and reading.type_text is None)
+            or work.is_spent(_SHARE_OF_WORK)
+        ):
             continue
         # Filters ignore case, so `Larder` and `larder` are one choice.
         chosen = list({fold(value): value for value in reversed(shown)}.values())

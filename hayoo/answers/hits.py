@@ -166,6 +166,8 @@ class Results:
         # A query to offer in place of one that names an unknown package or module.
         self.suggestion: str | None = None
         self.notices: list[str] = []
+        # Which reading of the query was used, such as "name", "type" or "words".
+        self.read_as = ""
         self._count = count
 
     @cached_property
@@ -192,4 +194,5 @@ class Results:
             "corrected": self.corrected,
             "suggestion": self.suggestion,
             "notices": self.notices,
+            "read_as": self.read_as,
         }

@@ -30,9 +30,10 @@ def search(
         return []
     text = text if text.strip() else "is:package"
     try:
-        found = list(snapshot.answer(text, offset, count, docs_root)[0])
+        results = snapshot.answer(text, offset, count, docs_root)[0]
     except QueryError:
         return []
+    found = list(results)
     # Those clients are editing Hoogle's own language, unless the query says otherwise.
     assumed = next((each.name for each in snapshot.generation.languages if each.is_assumed), None)
     is_all_assumed = not offset and all(hit.language == assumed for hit in found)
@@ -40,7 +41,7 @@ def search(
         return found
     with suppress(QueryError):
         own, ranking = snapshot.answer(f"language:{assumed} {text}", offset, count, docs_root)
-        if ranking.hits and not own.notices:
+        if ranking.hits and {*own.notices} <= {*results.notices}:
             return list(own)
     return found
 

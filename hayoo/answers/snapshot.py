@@ -11,7 +11,7 @@ from hayoo.common.errors import QueryError
 from hayoo.index.format.generation import Generation
 from hayoo.search.ranking import Ranking
 from hayoo.search.scored import ScoredHit
-from hayoo.search.searcher import Searcher, replace_names
+from hayoo.search.searcher import Searcher
 
 
 class Snapshot(Searcher):
@@ -29,21 +29,15 @@ class Snapshot(Searcher):
         self, text: str, offset: int, limit: int, docs_root: str | None
     ) -> tuple[Results, Ranking]:
         # One more than is shown tells whether there is a next page.
-        ranking, corrected, complaints = self.find(text, offset + limit + 1)
+        ranking, corrected, suggestion, notices = self.find(text, offset + limit + 1)
         results = Results(text, offset, ranking.count)
         results.hits = self.hits(ranking, ranking.hits[offset : offset + limit], docs_root)
         results.total_is_exact = ranking.is_count_exact
         results.partial, results.corrected = ranking.is_partial, corrected
-        if corrected:
-            results.notices.append(f"Showing results for: {corrected.strip()}")
-        results.notices += ranking.notices
+        results.read_as, results.suggestion = ranking.reading.label, suggestion
+        results.notices = notices
         if ranking.is_partial:
             results.notices.append("This answer is partial: the search reached its work limit.")
-        for unknown, key, fix in complaints:
-            hint = f" Did you mean '{fix}'?" if fix else ""
-            results.notices.append(f"No {key} called '{unknown.value}' is indexed.{hint}")
-        fixes = {unknown.value: fix for unknown, _, fix in complaints if fix}
-        results.suggestion = replace_names(ranking.reading.text, fixes)
         return results, ranking
 
     def hits(self, ranking: Ranking, scored: list[ScoredHit], docs_root: str | None) -> list[Hit]:

@@ -17,6 +17,8 @@ HITS_PER_PAGE = 500
 RESULT_WINDOW = 10_000
 # Signatures that one type query may try before it gives a partial answer.
 TYPE_CANDIDATES = 6000
+# Of processor time. A search that reaches it gives what it has, as a partial answer.
+SEARCH_SECONDS = 0.5
 ARCHIVE_FILES = 1_000_000
 
 

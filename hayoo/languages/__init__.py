@@ -31,12 +31,24 @@ def _folders() -> dict[str, str]:
 @cache
 def language(name: str) -> Language:
     """A name that nothing offers, such as one in a user's own chain, gets the defaults."""
-    rules: type[Language] = Language
     if name in _folders():
-        rules = import_module(f"{__name__}.{_folders()[name]}").Rules
-    elif name != PROSE and name in entry_points.offered(entry_points.LANGUAGES):
-        rules = entry_points.load(entry_points.LANGUAGES, name)
-    return rules(name)
+        shipped: Language = import_module(f"{__name__}.{_folders()[name]}").Rules(name)
+        return shipped
+    if name == PROSE or name not in entry_points.offered(entry_points.LANGUAGES):
+        return Language(name)
+    offered: Language = entry_points.load(entry_points.LANGUAGES, name, lambda r: _checked(r(name)))
+    return offered
+
+
+def _checked(rules: Language) -> Language:
+    from hayoo.model import grammar
+
+    lists = "short_names", "keywords", "always_imported", "function_keywords", "function_modifiers"
+    entry_points.check_tuples(rules, *lists)
+    (rules.name_import + rules.module_import).format(module="", name="")
+    if not isinstance(rules.grammar, grammar.Grammar | None):
+        raise TypeError("grammar must be an instance of a Grammar")
+    return rules
 
 
 def all_languages() -> list[Language]:

@@ -61,3 +61,12 @@ def rewrite(pattern: str, by: str, text: str, count: int = 0) -> str:
 def on_one_line(text: str) -> str:
     """`f( a, b, )` gives `f(a, b)`."""
     return rewrite(LINE_BREAK_REMAINS, "", text)
+
+
+def bracketed_items(text: str) -> list[str]:
+    """Return what the first round brackets list: `f(Map<K, V> m, x)` gives `Map<K, V> m`, `x`."""
+    inside = text.partition("(")[2]
+    shown = outline(f"({inside}")
+    inside = inside[: shown.index(")") - 1] if ")" in shown else inside
+    items = re.finditer(r"[^,]+", outline(inside, "([{<", ")]}>"))
+    return [inside[item.start() : item.end()].strip() for item in items if item[0].strip()]

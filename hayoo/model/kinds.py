@@ -5,3 +5,19 @@ PROSE = "prose"
 # The kind of an entry that is a part of a guide.
 SECTION = "section"
 CONTAINERS = ("module", "package")
+# What `kind:` takes besides the kinds that an index has.
+KIND_GROUPS = {
+    "function": ("function", "operator", "method"),
+    "type": ("data", "newtype", "synonym", "family", "type", "struct", "enum", "union", "typedef"),
+    "value": ("function", "operator", "method", "constructor", "field", "pattern", "value"),
+}
+USUAL_KINDS = (
+    "class",
+    "module",
+    "package",
+    "instance",
+    "section",
+    "macro",
+    *KIND_GROUPS["value"],
+    *KIND_GROUPS["type"],
+)

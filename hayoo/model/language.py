@@ -92,12 +92,16 @@ class Language:
         module = self._in_folder("spelling")
         return module.spell if module else None
 
+    @property
+    def folder(self) -> str | None:
+        """The folder of the package whose `__init__.py` defines it, if it is defined in one."""
+        return next(iter(vars(sys.modules[type(self).__module__]).get("__path__", ())), None)
+
     def _in_folder(self, name: str) -> ModuleType | None:
-        home = sys.modules[type(self).__module__]
-        is_there = any(
-            os.path.exists(f"{path}/{name}.py") for path in vars(home).get("__path__", ())
-        )
-        return import_module(f"{home.__name__}.{name}") if is_there else None
+        """A plugin's files are its own affair. It sets `grammar` itself."""
+        home = type(self).__module__
+        is_there = home.startswith("hayoo.") and os.path.exists(f"{self.folder}/{name}.py")
+        return import_module(f"{home}.{name}") if is_there else None
 
     def qualified_name(self, entry: Declared, module: str) -> str:
         name = entry.name

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from hayoo.common import entry_points
+from hayoo.common.errors import PageError
 from hayoo.model.entry import ExtractedPage
 from hayoo.model.kinds import SECTION
 from hayoo.model.reader import RawPage, Reader
@@ -16,13 +17,15 @@ from hayoo.readers.text import TextReader
 class Readers:
     def __init__(self, chains: Sequence[Chain]) -> None:
         self._html = HtmlReader(chains)
-        offered = [
-            entry_points.load(entry_points.READERS, name)
+        self._plugins: dict[Reader, str] = {
+            entry_points.load(entry_points.READERS, name, self._plugin): name
             for name in entry_points.offered(entry_points.READERS)
-        ]
-        self._others: list[Reader] = [
-            reader(self._html.read) for reader in (*offered, PdfReader, TextReader)
-        ]
+        }
+        self._others = [*self._plugins, PdfReader(self._html.read), TextReader(self._html.read)]
+
+    def _plugin(self, reader: type[Reader]) -> Reader:
+        entry_points.check_tuples(reader, "suffixes")
+        return reader(self._html.read)
 
     def suffixes(self) -> tuple[tuple[str, ...], tuple[str, ...]]:
         """Return the endings of the files besides HTML that give prose, and that give an API."""
@@ -34,7 +37,14 @@ class Readers:
         return next((r for r in self._others if path.lower().endswith(r.suffixes)), self._html)
 
     def extract(self, page: RawPage) -> ExtractedPage:
-        extracted = read_document(self.reader_of(page.path).read(page))
+        reader = self.reader_of(page.path)
+        try:
+            extracted = read_document(reader.read(page))
+        except Exception as error:
+            if reader not in self._plugins or isinstance(error, PageError | MemoryError):
+                raise
+            reason = f"page that met a fault in the plugin {self._plugins[reader]}"
+            raise PageError(reason, repr(error)) from error
         if not any(entry.kind == SECTION for entry in extracted.entries):
             return extracted
         # Its model takes a while to load.

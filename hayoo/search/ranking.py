@@ -6,30 +6,39 @@ import tantivy
 
 from hayoo.index.format.generation import Generation
 from hayoo.languages import language
-from hayoo.search.query.tree import Reading, Word
+from hayoo.search.query.tree import Node, Reading, Word, with_leaves
 from hayoo.search.scope import Scope
 from hayoo.search.scored import ScoredHit
 from hayoo.search.text.index import HitFilter, TextIndex, within
 from hayoo.search.text.ranking import WordRanker
 from hayoo.search.text.words import WordMatcher
+from hayoo.search.work import Work
+
+# With more plain words than this, or more than three of the costlier kinds, a query is heavy.
+_HEAVY_WORDS = 15
+# Its words are matched again for the hits, for their number, and for each facet.
+_TRIAL_SHARE = 0.25
 
 
 class Ranking:
     def __init__(
-        self, generation: Generation, index: TextIndex, reading: Reading, wanted: int
+        self, generation: Generation, index: TextIndex, reading: Reading, wanted: int, work: Work
     ) -> None:
         self.generation, self.index, self.reading, self.wanted = generation, index, reading, wanted
+        self.work = work
         is_listing = reading.words is None and reading.type_text is None
         self.scope = Scope(generation, index, is_listing)
         self.filter = self.scope.combine(reading.required, reading.excluded)
-        self.words = WordMatcher(index, generation.settings["ranking"], self.scope, reading)
+        self.words = WordMatcher(generation, index, self.scope, reading)
+        self._affordable = self._within_limit(reading.words)
         self.hits: list[ScoredHit] = []
-        self.is_partial = False
         self.notices: list[str] = []
         # Type names as they were typed, and as they were read.
         self.corrections: dict[str, str] = {}
-        # Some hit has the very types that the query names.
+        # Some hit has the very types that the query names, or is the constructor that it names.
         self.is_close = False
+        # Its hits only resemble the query, or a type in the query is unknown.
+        self.is_doubtful = False
         self._is_counted = reading.type_text is None
         self._added = 0
         ranker = WordRanker(generation, index, self.words, wanted)
@@ -38,14 +47,36 @@ class Ranking:
             if not self.hits and reading.words is None and not reading.asks_for_instances:
                 self._rank_spelling(ranker, reading.type_text)
         elif isinstance(reading.words, Word):
-            self.hits = ranker.rank_word(reading.words, self.filter)
+            self._rank_name(ranker, reading.words)
         elif reading.words is not None or self.scope.is_narrowed:
             self.hits = ranker.rank_expression(self.matching, reading.words)
+
+    @property
+    def is_partial(self) -> bool:
+        return self.work.was_cut_short
+
+    def _within_limit(self, words: Node | None) -> Node | None:
+        """tantivy cannot be stopped, so the words of a heavy query are first tried one by one."""
+        every: list[Word] = []
+        with_leaves(words, every.append)
+        weight = sum(_HEAVY_WORDS // 3 if w.mode != "prefix" or w.qualifier else 1 for w in every)
+        if weight <= _HEAVY_WORDS:
+            return words
+        tried: list[Word] = []
+
+        def affordable(word: Word) -> Word | None:
+            if len(tried) > 1 and self.work.is_spent(_TRIAL_SHARE):
+                return None
+            self.index.count(self.words.matching(word))
+            tried.append(word)
+            return word
+
+        return with_leaves(words, affordable)
 
     @cached_property
     def matching(self) -> tantivy.Query:
         """All that the words and filters allow."""
-        words = self.reading.words
+        words = self._affordable
         if words is None:
             is_blank = not self.scope.is_narrowed and self.reading.type_text is None
             found = tantivy.Query.empty_query() if is_blank else tantivy.Query.all_query()
@@ -64,6 +95,9 @@ class Ranking:
     def is_count_exact(self) -> bool:
         return self._is_counted or (len(self.hits) < self.wanted and not self.is_partial)
 
+    def keep(self, wanted: int) -> None:
+        self.hits, self.wanted = self.hits[:wanted], wanted
+
     def put_first(self, hits: list[ScoredHit]) -> None:
         """Keep the few hits of a misspelt query ahead of those of its correction."""
         numbers = {hit.number for hit in hits}
@@ -71,6 +105,21 @@ class Ranking:
             among = self.index.only(*numbers)
             self._added = len(numbers) - self.index.count(within(self.matching, among))
         self.hits = hits + [hit for hit in self.hits if hit.number not in numbers]
+
+    def _rank_name(self, ranker: WordRanker, word: Word) -> None:
+        reading = self.reading
+        if reading.arguments is None and not reading.is_construction:
+            self.hits = ranker.rank_word(word, self.filter)
+            self.is_close = bool(self.hits)
+            return
+        from hayoo.search.text.calls import CANDIDATES, ordered_for_call
+
+        ranker.wanted = max(self.wanted, CANDIDATES)
+        hits = ranker.rank_word(word, self.filter)
+        self.hits = ordered_for_call(hits, reading, word, self.generation)[: self.wanted]
+        for first in (self.generation.definition(hit.number) for hit in self.hits[:1]):
+            keyword = language(self.generation.module(first.page).language).constructor_keyword
+            self.is_close = bool(keyword) and (first.kind, first.name) == ("constructor", word.text)
 
     def _rank_types(self) -> None:
         # Name queries start sooner without it.
@@ -83,12 +132,14 @@ class Ranking:
         # The choice of type indexes has seen to the languages.
         is_free = not self.reading.words and self.scope.is_only_by_language
         allowed = None if is_free else HitFilter(self.index, self.matching)
-        found = TypeRanking(self.generation, self.reading, languages, allowed, self.wanted)
+        found = TypeRanking(
+            self.generation, self.reading, languages, allowed, self.wanted, self.work
+        )
         self.hits, self.notices, self.corrections = found.hits, found.notices, found.corrections
         self.notices += [
             f"To search the types of {n}, install the package that offers it." for n in absent
         ]
-        self.is_partial, self.is_close = found.is_partial, found.is_close
+        self.is_close, self.is_doubtful = found.is_close, found.has_unknown or not found.hits
 
     def _rank_spelling(self, ranker: WordRanker, text: str) -> None:
         """Fall back on how the type is written, which also finds signatures that did not parse."""

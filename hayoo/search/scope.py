@@ -1,33 +1,23 @@
-"""Turns filters and qualifiers into queries on the scope field, and picks the module to show."""
+"""Turns filters into queries on the scope field, and picks the module to show."""
 
+import re
 from collections.abc import Iterable, Sequence
 
 from tantivy import Query
 
 from hayoo.common.errors import QueryError, closest, suggest
-from hayoo.common.naming import dotted, split_version
+from hayoo.common.naming import dotted, split_version, version_key
 from hayoo.index.format import scopes, scripts
 from hayoo.index.format.analysis import fold
 from hayoo.index.format.fields import SCOPE
 from hayoo.index.format.generation import Generation, Place, StoredDefinition
-from hayoo.search.query.tree import Filter, Word
-from hayoo.search.text.index import TextIndex, all_of, any_of, within
+from hayoo.model.kinds import KIND_GROUPS
+from hayoo.search.query.tree import Filter
+from hayoo.search.text.index import TextIndex, all_of, any_of
 
-KIND_GROUPS = {
-    "function": ("function", "operator", "method"),
-    "type": ("data", "newtype", "synonym", "family", "type", "struct", "enum", "union", "typedef"),
-    "value": ("function", "operator", "method", "constructor", "field", "pattern", "value"),
-}
-_USUAL_KINDS = (
-    "class",
-    "module",
-    "package",
-    "instance",
-    "section",
-    "macro",
-    *KIND_GROUPS["value"],
-    *KIND_GROUPS["type"],
-)
+_MOST_COMPLAINTS = 5
+# The first revision of the index that has terms for deprecation and for `since`.
+_KNOWS_VERSIONS = 2
 # Not part of the query language. Completion uses it to look past the names that it has.
 NAME_FILTER = "name"
 # Hoogle's clients send these to mean "everything".
@@ -42,10 +32,13 @@ class Scope:
         self._aliases: dict[str, str] = generation.settings["ranking"]["aliases"]
         # A bare `+Module` lists that module alone. With a word, its submodules are searched too.
         self._is_listing = is_listing
-        self._modules: list[str] = []
-        self._packages: list[str] = []
-        self._unknown: list[tuple[Filter, str]] = []
-        self._qualifiers: dict[str, Query] = {}
+        self.modules: list[str] = []
+        self.packages: list[str] = []
+        self.unknown: list[tuple[Filter, str]] = []
+        # Each filter that had no effect, or not the effect that was asked for.
+        self.notices: list[str] = []
+        # A hit is shown at the place where it has this qualified name, if it has one.
+        self.qualified_name = ""
         self._sets: list[str] = []
         self._languages: dict[bool, set[str]] = {False: set(), True: set()}
         self.is_narrowed = self.is_only_by_language = self.wants_instances = False
@@ -53,7 +46,8 @@ class Scope:
     def combine(self, required: Sequence[Filter], excluded: Sequence[Filter]) -> Query | None:
         """Values of one key are alternatives. Different keys must all hold."""
         by_key: dict[str, list[Query]] = {}
-        for wanted in required:
+        # Sets come first, since they decide which version of a package is searched.
+        for wanted in sorted(required, key=lambda each: each.key != "set"):
             if (query := self.query(wanted)) is not None:
                 by_key.setdefault(self.key(wanted), []).append(query)
         unwanted = [q for f in excluded if (q := self.query(f, is_negated=True)) is not None]
@@ -82,7 +76,8 @@ class Scope:
 
     def key(self, wanted: Filter) -> str:
         if wanted.key != "+":
-            return "kind" if wanted.key == "is" else wanted.key
+            is_kind = wanted.key == "is" and wanted.value != "deprecated"
+            return "kind" if is_kind else wanted.key
         value = wanted.value
         if split_version(value)[1]:
             return "package"
@@ -101,19 +96,23 @@ class Scope:
         An exclusion looks only at where a hit is shown, or `-rio` would hide half of base.
         """
         key, value = self.key(wanted), wanted.value
-        if not value or (
-            key == "set" and value.lower() in _WHOLE_SETS and not self._has(scopes.SET, value)
-        ):
+        if not value:
+            return self._ignored(f"'{wanted.key}:' has no value")
+        if key == "set" and value.lower() in _WHOLE_SETS and not self._has(scopes.SET, value):
             return None
         if key == "set" and not is_negated:
             self._sets.append(fold(value))
+        if key in ("is", "since") and self._generation.settings["revision"] < _KNOWS_VERSIONS:
+            return self._ignored(f"'{wanted.key}:{value}' needs this index to be built again")
         if wanted.key == "is":
-            kind = next((k for k in ("module", "package") if k.startswith(value)), None)
-            return self._term(scopes.KIND, kind) if kind else None
+            return self._is(wanted, is_negated)
+        if key == "since":
+            return self._since(value)
         if key == NAME_FILTER:
             return self._term(scopes.CASED_NAME, value)
         if key == "kind":
             return self._kind(wanted, is_negated)
+        query: Query | None
         if key == "module":
             query = self._module(value, is_negated)
         elif key == "package":
@@ -122,9 +121,39 @@ class Scope:
             query = self._term(scopes.LANGUAGE, self._language(value))
         else:
             query = self._term(scopes.SET, value)
-        if not is_negated and not self._is_known(key, value) and not self._index.count(query):
-            self._unknown.append((wanted, key))
+        if query and not self._is_known(key, value) and not self._index.count(query):
+            if is_negated:
+                return self._ignored(f"No {key} called '{value}' is indexed", "excluding it")
+            if not (key == "package" and self._has(scopes.PACKAGE, split_version(value)[0])):
+                self.unknown.append((wanted, key))
         return query
+
+    def _ignored(self, reason: str, what: str = "it") -> Query | None:
+        self.notices.append(f"{reason}, so {what} has no effect.")
+        return None
+
+    def _is(self, wanted: Filter, is_negated: bool) -> Query | None:
+        value = wanted.value
+        if value == "deprecated":
+            return self._index.term(SCOPE, scopes.DEPRECATED)
+        if "exact".startswith(value):
+            return self._ignored("'is:exact' cannot be negated") if is_negated else None
+        kind = next((k for k in ("module", "package") if k.startswith(value)), value)
+        if self._index.has_kind(kind):
+            return self._kind(wanted._replace(value=kind), is_negated)
+        return self._ignored(f"'is:{value}' is neither exact, deprecated nor a kind")
+
+    def _since(self, written: str) -> Query | None:
+        """`3.9` is that release, with `3.9.1` too. `3.9+` and `>=3.9` take in all later ones."""
+        if not re.fullmatch(r"(?:>=)?v?\d+(?:\.\d+)*\+?", written):
+            return self._ignored(f"'since:{written}' names no version, such as 3.9 or 3.9+")
+        least, is_open = version_key(written), written[0] == ">" or written[-1] == "+"
+        terms = [
+            scopes.SINCE + version
+            for version in self.known(scopes.SINCE)
+            if _is_release(version, least) or (is_open and version_key(version) > least)
+        ]
+        return Query.term_set_query(self._index.schema, SCOPE, terms)
 
     def _is_known(self, key: str, value: str) -> bool:
         """Looking a term up is far quicker than counting its hits."""
@@ -144,27 +173,46 @@ class Scope:
 
     def _kind(self, wanted: Filter, is_negated: bool) -> Query:
         kind = fold(wanted.value)
-        if kind not in (*KIND_GROUPS, *_USUAL_KINDS) and not self._has(scopes.KIND, kind):
+        if not self._index.has_kind(kind):
             fix = suggest(kind, {*KIND_GROUPS, *self.known(scopes.KIND)})
             raise QueryError(f"There is no kind '{wanted.value}'. {fix}", wanted.position)
         self.wants_instances |= kind == "instance" and not is_negated
         return any_of([self._term(scopes.KIND, k) for k in KIND_GROUPS.get(kind, [kind])])
 
-    def _package(self, name: str, is_negated: bool) -> Query:
+    def _package(self, name: str, is_negated: bool) -> Query | None:
         if not self._has(scopes.PACKAGE, name):
-            name = split_version(name)[0]
+            name, version = split_version(name)
+            if version and (problem := self._other_version(name, version)):
+                if is_negated:
+                    return self._ignored(problem, "excluding it")
+                self.notices.append(f"{problem}.")
+                return Query.empty_query()
         if is_negated:
             return self._term(scopes.HOME_PACKAGE, name)
-        self._packages.append(fold(name))
+        self.packages.append(fold(name))
         is_whole = self._has(scopes.PACKAGE, name)
         return (self._term if is_whole else self._starting)(scopes.PACKAGE, name)
+
+    def _other_version(self, package: str, version: str) -> str:
+        """Say what is searched of a package, unless that is this version."""
+        sites = [s for s in self._generation.sites if fold(s.package) == fold(package)]
+        searched = [
+            s for s in sites if {*s.sets} & {*self._sets} or (s.is_current and not self._sets)
+        ]
+        wanted = version_key(version)
+        if not searched or any(_is_release(site.version, wanted) for site in searched):
+            return ""
+        if sets := [name for s in sites if _is_release(s.version, wanted) for name in s.sets]:
+            return f"Only set:{sets[0]} has {package} {version}"
+        found = ", ".join(site.version or "one with no version" for site in searched)
+        return f"The index has no {package} {version}, but {found}"
 
     def _module(self, written: str, is_negated: bool) -> Query:
         name = dotted(written).strip(".")
         prefix = scopes.HOME_MODULE if is_negated else scopes.MODULE
         itself = self._term(prefix, name)
         if not is_negated:
-            self._modules.append(name)
+            self.modules.append(name)
         exists = self._has(prefix, name)
         # Hoogle's `module:.Data.Map.` means exactly that module.
         if exists and (written.endswith(".") or (self._is_listing and not is_negated)):
@@ -176,47 +224,13 @@ class Scope:
             return whole_parts
         return self._starting(scopes.MODULE_ENDING, name)
 
-    def qualifier_levels(self, word: Word) -> list[Query]:
-        """Return the hits that a qualifier may mean, from its closest reading to its loosest."""
-        written = word.qualifier
-        name = dotted(self._aliases.get(written, written))
-        self._modules.append(name)
-        itself, ending = (
-            self._term(scopes.MODULE, name),
-            self._term(scopes.MODULE_ENDING, name + "."),
-        )
-        # `string.format` is no more a method of `string.Formatter` than of any other class.
-        free = all_of([itself], but=[self._index.term(SCOPE, scopes.MEMBER)])
-        has_members = self._index.has_term(SCOPE, scopes.MEMBER)
-        if "." in name and self._has(scopes.MODULE, name):
-            return [any_of([free, ending]), itself] if has_members else [itself]
-        close = [free if has_members else itself, ending]
-        loose = [self._starting(scopes.MODULE_ENDING, name if len(name) > 2 else name + ".")]
-        loose += [itself] * has_members
-        if written.isupper():
-            close.append(self._term(scopes.INITIALS, written))
-            loose.append(self._starting(scopes.INITIALS, written))
-        if name[0].islower() and self._has(scopes.PACKAGE, name):
-            close.append(self._term(scopes.PACKAGE, name))
-            self._packages.append(fold(name))
-        self._qualifiers[written] = any_of(close + loose)
-        levels = [any_of(close), self._qualifiers[written]]
-        if word.separator == ".":
-            return levels
-        # `String::len` and `String#length` are in different languages.
-        languages = [
-            e.name for e in self._generation.languages if word.separator == e.member_separator
-        ]
-        return [within(levels[0], any_of(list(map(self._index.in_language, languages)))), *levels]
-
     def known(self, prefix: str) -> list[str]:
         terms = self._index.searcher.terms_with_prefix(SCOPE, prefix)
         return [term.removeprefix(prefix) for term, _ in terms]
 
     def complaints(self) -> Iterable[tuple[Filter, str, str | None]]:
         """Yield each filter that names nothing, what it should name, and the likely fix."""
-        dead = (name for name, query in self._qualifiers.items() if not self._index.count(query))
-        for wanted, key in [*self._unknown, *((Filter("+", name, 0), "module") for name in dead)]:
+        for wanted, key in list(dict.fromkeys(self.unknown))[:_MOST_COMPLAINTS]:
             if key == "package":
                 names = [site.package for site in self._generation.sites]
             elif key == "module":
@@ -228,28 +242,30 @@ class Scope:
 
     def place(self, definition: StoredDefinition) -> Place:
         """Return the place that the filters ask for, or else the best."""
-        if len(definition.stored_places) == 1 or not (
-            self._modules or self._packages or self._sets
-        ):
+        if len(definition.stored_places) == 1 or not (self.modules or self.packages or self._sets):
             return definition.place(0)
 
         home = self._generation.module(definition.place(0).module).site
 
-        def fit(place: Place) -> tuple[bool, int, bool, bool, int]:
+        def fit(place: Place) -> tuple[int, ...]:
             module = self._generation.module(place.module)
             site = self._generation.site(module.site)
             package = fold(site.package)
             name = fold(dotted(module.name))
-            closeness = max(
-                (scopes.qualifier_fit(m, module.name) for m in self._modules), default=0
-            )
+            closeness = max((scopes.qualifier_fit(m, module.name) for m in self.modules), default=0)
             return (
                 any(name in site.sets for name in self._sets) if self._sets else site.is_current,
-                max((package.startswith(p) + (package == p) for p in self._packages), default=0),
-                any(f"{name}.".startswith(f"{fold(m)}.") for m in self._modules),
+                self._generation.qualified_name(definition, place) == self.qualified_name,
+                max((package.startswith(p) + (package == p) for p in self.packages), default=0),
+                any(f"{name}.".startswith(f"{fold(m)}.") for m in self.modules),
                 (module.site == home and 0 < closeness < scopes.WHOLE_NAME)
                 or closeness == scopes.WHOLE_NAME,
                 closeness,
             )
 
         return max(definition.places(), key=fit)
+
+
+def _is_release(version: str, wanted: tuple[int, ...]) -> bool:
+    """Both `1.5` and `1.5.3` are the release 1.5. So is `1.5` the release 1.5.0."""
+    return bool(version) and (*version_key(version), *[0] * len(wanted))[: len(wanted)] == wanted

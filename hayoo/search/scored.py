@@ -5,6 +5,9 @@ from typing import Any, NamedTuple
 
 from hayoo.index.format.generation import StoredDefinition
 
+# A reading is judged by this many of its best hits, whichever page is asked for.
+CLOSE_AMONG = 20
+
 
 class ScoredHit(NamedTuple):
     number: int

@@ -1,96 +1,153 @@
-"""The way through a search: parse the query, rank its readings, and mend any typos."""
+"""The way through a search: parse the query, choose a reading, rank it, and mend what missed."""
 
-import re
+from contextlib import suppress
+from enum import IntEnum
 from typing import NamedTuple
 
 from hayoo.common.errors import QueryError
+from hayoo.index.format.analysis import fold
 from hayoo.index.format.generation import Generation
 from hayoo.model.kinds import SECTION
+from hayoo.search.query.filters import split_off_filters
 from hayoo.search.query.parser import parse_query
-from hayoo.search.query.syntax import Syntax
-from hayoo.search.query.tree import Filter, ParsedQuery, Word, leaves
+from hayoo.search.query.syntax import Syntax, has_type, with_brackets_closed
+from hayoo.search.query.tree import Filter, ParsedQuery, Reading, Word, leaves, with_leaves
 from hayoo.search.ranking import Ranking
-from hayoo.search.text.index import TextIndex, within
-from hayoo.search.text.typos import respell
+from hayoo.search.scored import CLOSE_AMONG
+from hayoo.search.text.index import TextIndex
+from hayoo.search.typos import LITTLE, find_typos, replace_names
+from hayoo.search.work import Work
 
-# With fewer hits than this, and none by name, a query is checked for typos.
-_LITTLE = 3
+
+class _Evidence(IntEnum):
+    """How well the index bears out a reading."""
+
+    NONE = 0
+    DOUBTFUL = 1
+    # Its text occurs, if it is taken for plain words.
+    LITERAL = 2
+    FOUND = 3
+    CLOSE = 4
 
 
 class Found(NamedTuple):
     ranking: Ranking
     # The query that was searched in place of a misspelt one.
     corrected: str | None
-    # Each filter that names nothing, what it should name, and the likely fix.
-    complaints: list[tuple[Filter, str, str | None]]
+    # A query to offer in place of one that names something unknown.
+    suggestion: str | None
+    notices: list[str]
 
 
 class Searcher:
     def __init__(self, generation: Generation) -> None:
         self.generation = generation
         self.text = TextIndex(generation)
-        self._syntax = Syntax(self.text.contexts, generation.languages)
+        self._syntax = Syntax(self.text.contexts, generation.languages, self.text)
 
     def parse(self, text: str) -> ParsedQuery:
         return parse_query(text, self._syntax)
 
-    def rank(self, query: ParsedQuery, wanted: int) -> Ranking:
-        """The first reading that finds something counts, and failing that the plain one."""
-        outcomes: list[Ranking | QueryError] = []
+    def rank(self, query: ParsedQuery, wanted: int, work: Work | None = None) -> Ranking:
+        """Weigh the readings without the filters, so that no filter changes how a query is read."""
+        work = work or Work()
+        if len(query.readings) == 1 and not query.error:
+            return Ranking(self.generation, self.text, query.plain, wanted, work)
+        chosen, best, ranking = query.plain, _Evidence.NONE, None
         for reading in query.readings:
-            try:
-                outcomes.append(ranking := Ranking(self.generation, self.text, reading, wanted))
-                if ranking.is_close if reading.needs_close_match else ranking.hits:
-                    return ranking
-            except QueryError as error:
-                outcomes.append(error)
-        if isinstance(plain := outcomes[query.readings.index(query.plain)], QueryError):
-            raise plain
-        return plain
+            bare = reading._replace(required=[], excluded=[])
+            # The plain reading is tried again below if it is chosen, and raises its error then.
+            with suppress(QueryError):
+                tried = Ranking(self.generation, self.text, bare, max(wanted, CLOSE_AMONG), work)
+                if (evidence := self._evidence(tried)) > best or (reading is chosen and not best):
+                    chosen, best, ranking = reading, evidence, tried
+            if best == _Evidence.CLOSE:
+                break
+        if query.error and best < _Evidence.CLOSE:
+            raise query.error
+        if ranking is None or chosen.required or chosen.excluded:
+            return Ranking(self.generation, self.text, chosen, wanted, work)
+        ranking.keep(wanted)
+        return ranking
+
+    def _evidence(self, ranking: Ranking) -> _Evidence:
+        reading = ranking.reading
+        if reading.standing == "literal":
+            if self._is_heading(ranking):
+                return _Evidence.CLOSE
+            # An arrow is seldom anything but syntax.
+            is_likely = ranking.hits and not has_type(reading.text)
+            return _Evidence.LITERAL if is_likely else _Evidence.NONE
+        if ranking.is_close and (reading.standing == "guess" or reading.type_text is not None):
+            return _Evidence.CLOSE
+        if reading.standing == "guess" or not ranking.hits:
+            return _Evidence.NONE
+        return _Evidence.DOUBTFUL if ranking.is_doubtful else _Evidence.FOUND
+
+    def _is_heading(self, ranking: Ranking) -> bool:
+        """Say whether one of the best hits is a section that has the whole query as its heading."""
+        text = fold(" ".join(split_off_filters(ranking.reading.text, self._syntax)[0].split()))
+        found = (self.generation.definition(hit.number) for hit in ranking.hits[:CLOSE_AMONG])
+        return any(each.kind == SECTION and fold(each.name).endswith(text) for each in found)
 
     def find(self, text: str, wanted: int) -> Found:
-        ranking = self.rank(self.parse(text), max(wanted, _LITTLE))
-        complaints = [] if ranking.hits else list(ranking.scope.complaints())
-        corrected = replace_names(ranking.reading.text, ranking.corrections)
-        if not complaints and (respelt := self._respell(ranking)):
-            second = self.rank(self.parse(respelt), ranking.wanted)
-            if second.hits:
-                second.put_first(ranking.hits if len(ranking.hits) < _LITTLE else [])
-                corrected, ranking = respelt, second
-        return Found(ranking, corrected, complaints)
-
-    def _occurs_nowhere(self, word: Word, ranking: Ranking) -> bool:
-        prose = self.text.contexts["description"]
-        terms = prose.analyzer.terms(word.text)
-        if not terms or any(self.text.has_term(prose.field, term) for term in terms):
-            return False
-        return not self.text.count(ranking.words.matching(word))
-
-    def _respell(self, ranking: Ranking) -> str | None:
+        work, wanted = Work(), max(wanted, LITTLE)
+        query = self.parse(text)
+        ranking = self.rank(query, wanted, work)
         reading = ranking.reading
-        words = [] if reading.is_exact else list(leaves(reading.words))
-        if len(words) == 1 and reading.type_text is None:
-            found = (self.generation.definition(hit.number) for hit in ranking.hits)
-            is_little = len(ranking.hits) < _LITTLE and not any(
-                words[0].text.lower() in r.name.lower() or r.kind == SECTION for r in found
-            )
-            doubtful = words if is_little else []
-        else:
-            # A sentence finds plenty even when one of its words occurs nowhere.
-            doubtful = [word for word in words if self._occurs_nowhere(word, ranking)]
-        fixes = {}
-        for word in doubtful:
-            scope = ranking.filter
-            if word.qualifier:
-                scope = within(ranking.scope.qualifier_levels(word)[-1], scope)
-            fix = respell(word, self.generation, self.text, scope, is_prose=len(words) > 1)
-            if fix and fix.lower() != word.text.lower():
-                fixes[word.text] = fix
-        return replace_names(reading.text, fixes)
+        corrected, notices = replace_names(reading.text, ranking.corrections), []
+        if not ranking.hits and (bare := _without_unknown_qualifiers(ranking)):
+            second = Ranking(self.generation, self.text, bare, wanted, work)
+            if second.hits:
+                notices.append("These hits are for the name alone, without its qualifier.")
+                second.scope.unknown = ranking.scope.unknown
+                ranking = second
+        complaints = list(ranking.scope.complaints())
+        suggestion = replace_names(reading.text, {f.value: fix for f, _, fix in complaints if fix})
+        if not complaints and (typos := find_typos(ranking)):
+            respelt = replace_names(reading.text, typos.fixes) or text
+            second = self.rank(self.parse(respelt), wanted, work)
+            if second.hits:
+                second.put_first(ranking.hits if typos.may_be_meant else [])
+                corrected, ranking = respelt, second
+            else:
+                suggestion = respelt
+                notices.append(f"Did you mean '{' '.join(typos.fixes.values())}'?")
+        for unknown, key, fix in reversed(complaints):
+            hint = f" Did you mean '{fix}'?" if fix else ""
+            notices.insert(0, f"No {key} called '{unknown.value}' is indexed.{hint}")
+        return Found(
+            ranking, corrected, suggestion, [*_notices(query, ranking, corrected), *notices]
+        )
 
 
-def replace_names(text: str, fixes: dict[str, str]) -> str | None:
-    if not fixes:
-        return None
-    names = "|".join(map(re.escape, sorted(fixes, key=len, reverse=True)))
-    return re.sub(rf"(?<![\w'])(?:{names})(?![\w'])", lambda match: fixes[match[0]], text)
+def _without_unknown_qualifiers(ranking: Ranking) -> Reading | None:
+    """Note each qualifier that names nothing, and return the reading that lacks them."""
+    unknown = {
+        w
+        for w in leaves(ranking.reading.words)
+        if w.qualifier and not ranking.words.qualifiers.is_known(w)
+    }
+    ranking.scope.unknown += [
+        (Filter("+", word.qualifier, 0), "module") for word in sorted(unknown)
+    ]
+
+    def bare(word: Word) -> Word:
+        return word._replace(qualifier="", separator=".") if word in unknown and word.text else word
+
+    words = with_leaves(ranking.reading.words, bare)
+    return ranking.reading._replace(words=words) if words != ranking.reading.words else None
+
+
+def _notices(query: ParsedQuery, ranking: Ranking, corrected: str | None) -> list[str]:
+    """Say whatever was searched otherwise than it was written."""
+    reading, notices = ranking.reading, []
+    if corrected:
+        notices.append(f"Showing results for: {corrected.strip()}")
+    if reading.standing == "literal":
+        notices.append("This was searched as plain words.")
+    elif reading.type_text and query.plain.type_text and not corrected:
+        searched = with_brackets_closed(reading.type_text)
+        if searched != query.plain.type_text.strip():
+            notices.append(f"A bracket was left open, so this type was searched: {searched}")
+    return list(dict.fromkeys([*notices, *ranking.notices, *ranking.scope.notices]))

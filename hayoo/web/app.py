@@ -24,6 +24,7 @@ _POLICY = (
     "connect-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'self'"
 )
 _WELL_FORMED = {
+    "REMOTE_ADDR": re.compile(r"[\da-fA-F.:]*"),
     "HTTP_HOST": re.compile(r"[\w.:\[\]-]*", re.ASCII),
     "wsgi.url_scheme": re.compile("https?"),
     # A prefix such as `//elsewhere` would turn every link into one to another host.
@@ -94,10 +95,10 @@ def _behind_proxy(application: WSGIApplication) -> WSGIApplication:
     """Believe the X-Forwarded headers. They change only the links in the reply to their sender."""
 
     def checked(environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
-        if "HTTP_X_FORWARDED_PREFIX" in environ:
-            environ["SCRIPT_NAME"] = unquote(environ.get("SCRIPT_NAME", "").rstrip("/"), "latin-1")
-        if not all(form.fullmatch(environ.get(key, "")) for key, form in _WELL_FORMED.items()):
-            environ |= {k: v or "" for k, v in environ["werkzeug.proxy_fix.orig"].items()}
+        for key, original in environ["werkzeug.proxy_fix.orig"].items():
+            if key in _WELL_FORMED and environ.get(key) != original:
+                value = unquote(environ[key].rstrip("/"), "latin-1")
+                environ[key] = value if _WELL_FORMED[key].fullmatch(value) else original or ""
         environ["PATH_INFO"] = environ.get("PATH_INFO") or "/"
         return application(environ, start_response)
 

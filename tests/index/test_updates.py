@@ -4,6 +4,7 @@ import shutil
 from concurrent.futures import ThreadPoolExecutor
 from threading import Event
 
+import pytest
 from support import copy_sample, fetch, query_server, replace_in_pages
 
 import hayoo
@@ -47,6 +48,7 @@ def test_updates_that_keep_the_text_index_equal_a_fresh_build(tmp_path, monkeypa
     assert snapshot_of(hayoo.open(tmp_path / "index")).text.searcher.num_segments > 1
 
 
+@pytest.mark.slow
 def test_a_running_server_picks_up_builds_without_dropping_a_request(tmp_path):
     docs = copy_sample(tmp_path / "docs")
     hayoo.build(docs, tmp_path / "index")

@@ -83,6 +83,7 @@ def test_a_worker_that_is_killed_once_costs_nothing(tmp_path, monkeypatch, sampl
     assert exported(tmp_path / "index") == exported(sample_index)
 
 
+@pytest.mark.slow
 def test_pages_past_the_limits_under_a_memory_cap(tmp_path, sample_index):
     docs = copy_sample(tmp_path / "docs")
     start, end = (docs / "larder" / BAD_PAGE).read_text().split('<div id="interface">')
@@ -212,6 +213,7 @@ def test_a_cluster_that_loses_its_last_worker(cluster, tmp_path, monkeypatch):
         "list(concurrent.futures.ThreadPoolExecutor().map(build, range(4)))",
     ],
 )
+@pytest.mark.slow
 def test_building_inside_other_programs(tmp_path, sample_index, script):
     start = "import concurrent.futures, signal, sys, hayoo\n"
     start += "def build(n): hayoo.build(sys.argv[1], f'{sys.argv[2]}/{n}')\n"

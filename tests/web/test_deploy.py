@@ -153,3 +153,10 @@ def test_the_nearest_proxy_s_headers_make_the_links(client):
     headers = {f"X-Forwarded-{name}": value for name, value in forwarded.items()}
     url = client.get("/api/search?q=cook", headers=headers).json["hits"][0]["url"]
     assert url.startswith("https://b.example/my%20docs/docs/supper")
+
+
+def test_a_malformed_header_costs_only_itself(client):
+    forwarded = {"Host": "docs.example/", "Proto": "wss", "Prefix": "/hayoo"}
+    headers = {f"X-Forwarded-{name}": value for name, value in forwarded.items()}
+    url = client.get("/api/search?q=cook", headers=headers).json["hits"][0]["url"]
+    assert url.startswith("http://docs.example/hayoo/docs/supper")

@@ -4,13 +4,18 @@ A generation stores its whole ranking, so that searching reads no YAML. When a l
 key, an older generation lacks it. Only then are the defaults read, and that key is taken from them.
 """
 
-import sys
 from collections.abc import Callable
 from functools import cache, partial
 from typing import Any
 
+from hayoo.common.errors import ConfigError, suggest
 from hayoo.index.format.store import read_json
 from hayoo.languages import COMMON_TYPES, all_languages
+
+_LANGUAGE_KEYS = {
+    *("share", "alike", "synonym", "aliases"),
+    *("preferred_modules", "preferred_packages", "internal_modules"),
+}
 
 
 def read_settings(path: str) -> dict[str, Any]:
@@ -46,8 +51,10 @@ def default_ranking() -> dict[str, Any]:
 
     ranking: dict[str, Any] = read_yaml(data_folder("contexts") / "ranking.yaml")["ranking"]
     for rules in all_languages():
-        path = Path(sys.modules[type(rules).__module__].__file__ or "").with_name("ranking.yaml")
-        own = read_yaml(path) if path.is_file() else {}
+        path = Path(rules.folder or "", "ranking.yaml")
+        own = read_yaml(path) if rules.folder and path.is_file() else {}
+        for key in own.keys() - _LANGUAGE_KEYS:
+            raise ConfigError(f"{path}: unknown key '{key}'. {suggest(key, _LANGUAGE_KEYS)}")
         for key in ("preferred_modules", "preferred_packages", "aliases"):
             ranking.setdefault(key, {}).update(own.pop(key, {}))
         ranking.setdefault("internal_modules", []).extend(own.pop("internal_modules", []))

@@ -6,6 +6,7 @@ from zlib import crc32
 
 import msgspec
 
+from hayoo.common.errors import HayooError
 from hayoo.model.entry import Entry, Link
 from hayoo.model.grammar import Constructor, Heading, Role, Signature, Term, TypeSyntaxError
 from hayoo.model.kinds import CONTAINERS
@@ -72,6 +73,8 @@ def templates(
         parsed = grammar.heading(heading) if role == "value" else grammar.alias(heading)
     except TypeSyntaxError:
         return None if role == "value" else ()
+    if not isinstance(parsed, list):
+        raise HayooError(f"The grammar of {rules.name} must return a list of signatures.")
     return tuple([as_template(signature, role) for signature in parsed])
 
 

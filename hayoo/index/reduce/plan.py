@@ -35,7 +35,7 @@ class Place(msgspec.Struct, array_like=True, frozen=True, gc=False, omit_default
     module: int
     # The module whose page shows it. It is another for a `module X` re-export.
     page: int
-    # Only where this page differs from the definition's own record.
+    # Only where this page differs from the definition's own entry.
     anchor: str | None = None
     signature: str | None = None
 

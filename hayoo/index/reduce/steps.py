@@ -16,7 +16,7 @@ from hayoo.index.reduce.carry import assign_text_ids
 from hayoo.index.reduce.plan import Plan
 from hayoo.index.reduce.planner import make_plan
 from hayoo.index.reduce.write_ancestors import write_ancestors
-from hayoo.index.reduce.write_records import write_records
+from hayoo.index.reduce.write_definitions import write_definitions
 from hayoo.index.reduce.write_text import write_text
 from hayoo.index.reduce.write_types import write_types
 from hayoo.index.workers import Runner
@@ -24,7 +24,7 @@ from hayoo.index.workers import Runner
 # Each returns what it has to add to the settings, its `counts` among them.
 Writer = Callable[[Plan, Config, Path], dict[str, Any]]
 # The slowest first.
-_WRITERS = (write_text, write_types, write_records, write_ancestors)
+_WRITERS = (write_text, write_types, write_definitions, write_ancestors)
 
 
 def reduce_parts(

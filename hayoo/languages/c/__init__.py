@@ -4,4 +4,4 @@ from hayoo.model.language import Language
 
 
 class Rules(Language):
-    keywords = ("const", "enum", "static", "struct", "typedef")
+    keywords = ("const", "enum", "static", "struct", "type", "typedef")

@@ -21,6 +21,7 @@ class _Parser(HeadingParser):
     spellings = {**{name: name.lower() for name in _FROM_TYPING}, "None": "()", "NoneType": "()"}
     string_type, number_type = "str", "int"
     parameter_ends = ("[", "]")
+    self_names = ("self", "cls")
     unwritten_result = ANYTHING
     # Manuals put optional parameters in square brackets: `get(key[, default])`.
     in_optional_brackets = False

@@ -18,6 +18,7 @@ class _Parser(HeadingParser):
     token_pattern = re.compile(rf"'\w+|{TOKENS}")
     separator = "::"
     noise = ("&", "*", "mut", "const", "dyn", "impl", "unsafe", "extern", "~", "async")
+    self_names = ("self",)
     owner_keywords = ("pub", "unsafe", "auto", "const", "trait", "enum", "struct", "union")
 
     def at_lifetime(self) -> bool:

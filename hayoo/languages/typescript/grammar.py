@@ -17,6 +17,7 @@ class _Parser(HeadingParser):
         **dict.fromkeys(("true", "false"), "boolean"),
     }
     string_type, number_type = "string", "number"
+    self_names, self_type = ("this",), "this"
     query_arrows = ("->", "=>", ":")
 
     def alternatives(self) -> list[Node]:

@@ -4,19 +4,17 @@ import re
 from collections.abc import Collection
 
 from hayoo.common.patterns import lazy
-from hayoo.search.query.syntax import CONNECTIVES, Chunk, blanked, chunks_of, has_type
-from hayoo.search.query.tree import Filter, Group
+from hayoo.search.query.syntax import CONNECTIVES, Chunk, Syntax, blanked, chunks_of, has_type
+from hayoo.search.query.tree import IMPLIED, Filter, Group
 
-FILTERS = ("package", "module", "kind", "is", "language", "set")
+FILTERS = ("package", "module", "kind", "is", "language", "set", "since")
 _SHORT_FILTERS = {name[:size]: name for name in FILTERS[:4] for size in range(1, len(name))}
 _SHORT_FILTERS["lang"] = "language"
 KEYED = lazy(r"([A-Za-z][\w-]*(?:,[A-Za-z][\w-]*)*):(?!:)(.*)", re.DOTALL)
 _SIGNED = lazy(r"([+-])([^\W_][\w.':-]*)")
 
 
-def split_off_filters(
-    text: str, contexts: Collection[str]
-) -> tuple[str, list[Filter], list[Filter]]:
+def split_off_filters(text: str, syntax: Syntax) -> tuple[str, list[Filter], list[Filter]]:
     """Return the rest of the text, the required filters and the excluded ones.
 
     A filter that a connective or a bracket claims stays in the text, as in `a OR (b +base)`.
@@ -27,13 +25,16 @@ def split_off_filters(
     for number, chunk in enumerate(chunks):
         neighbours = [other.text for other in chunks[max(number - 1, 0) : number + 2]]
         is_free = not depth and not any(word in CONNECTIVES for word in neighbours)
-        node = read_filter(chunk, contexts) if is_free or has_type(text) else None
+        node = read_filter(chunk, syntax.contexts) if is_free or has_type(text) else None
         if isinstance(node, Group) and isinstance(node.parts[0], Filter):
             excluded.append(node.parts[0])
         elif isinstance(node, Filter):
             required.append(node)
         if node is not None:
             rest = blanked(rest, chunk.position, chunk.position + len(chunk.text))
+        elif is_free and (kind := read_kind(chunk, syntax)):
+            required.append(kind)
+            rest = blanked(rest, chunk.position, rest.index(":", chunk.position) + 1)
         depth += chunk.text.count("(") - chunk.text.count(")")
     return rest, required, excluded
 
@@ -46,7 +47,8 @@ def read_filter(chunk: Chunk, contexts: Collection[str]) -> Filter | Group | Non
     if keyed := KEYED.fullmatch(text[bool(signed) :]):
         key = keyed[1].lower()
         key = key if key in contexts else _SHORT_FILTERS.get(key, key)
-        if key not in FILTERS:
+        # A configuration may have had a context called `since` before there was such a filter.
+        if key not in FILTERS or (key == "since" and key in contexts):
             return None
         is_negated |= keyed[2].startswith("-")
         value = keyed[2].removeprefix("-").strip('"')
@@ -56,3 +58,12 @@ def read_filter(chunk: Chunk, contexts: Collection[str]) -> Filter | Group | Non
     else:
         return None
     return Group("NOT", [found]) if is_negated else found
+
+
+def read_kind(chunk: Chunk, syntax: Syntax) -> Filter | None:
+    """Read the start of `macro:print`."""
+    keyed = KEYED.fullmatch(chunk.text)
+    if not keyed or not keyed[2] or keyed[1].lower() in syntax.contexts:
+        return None
+    kind = syntax.kind_named(keyed[1].lower())
+    return Filter("kind", kind, IMPLIED) if kind else None

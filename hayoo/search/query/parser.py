@@ -3,14 +3,24 @@
 import re
 from collections.abc import Iterator
 from contextlib import suppress
+from itertools import islice
 
+from hayoo.common import limits
 from hayoo.common.errors import QueryError
 from hayoo.common.patterns import lazy
 from hayoo.common.symbols import is_operator
 from hayoo.search.query.filters import split_off_filters
 from hayoo.search.query.pasted import is_macro_call, without_code
-from hayoo.search.query.syntax import CONNECTIVES, TYPE_CONTEXTS, Syntax, tidy, tokens, unquoted
-from hayoo.search.query.tree import IMPLIED, Filter, ParsedQuery, Reading, Word
+from hayoo.search.query.syntax import (
+    CONNECTIVES,
+    TYPE_CONTEXTS,
+    Syntax,
+    blanked,
+    tidy,
+    tokens,
+    unquoted,
+)
+from hayoo.search.query.tree import IMPLIED, Filter, Group, Node, ParsedQuery, Reading, Word
 from hayoo.search.query.words import BRACKETED_NAME, WordParser
 
 _PATH_SEPARATOR = lazy(r"(?<=\w)::(?=[\w~]|\s*$)")
@@ -21,24 +31,93 @@ _OTHER_KEY = lazy(r'\s[A-Za-z][\w,-]*:[^\s:]|"')
 _START_OF_HEADING = lazy(r"\w[\w>] ?[*&]+ ?\w|\w [\w:]+\(")
 
 
+_PATH = lazy(r"\s*\w+(?:::~?\w+)*::(~?\w*)\s*")
+_PLAIN_PATH = lazy(r"[\w.]*")
+_MOST_CLOSINGS = 4
+
+
 def parse_query(text: str, syntax: Syntax) -> ParsedQuery:
     text = tidy(text)
-    rest, required, excluded = split_off_filters(text, syntax.contexts)
-    rest = without_code(rest, syntax)
-    if is_macro_call(rest, syntax):
-        required.append(Filter("kind", "macro", IMPLIED))
+    rest, required, excluded = split_off_filters(text, syntax)
+    if len(required) + len(excluded) > limits.QUERY_WORDS:
+        raise QueryError(f"A query may have {limits.QUERY_WORDS} filters at most.")
     filtered = Reading(text, required, excluded)
-    readings = list(_readings(filtered, rest, syntax, syntax.has_paths))
-    plain = readings[-1]
-    # `Vec::push` is a path, but `push::Vec a -> a` is a name and its type.
-    if syntax.has_paths and _PATH_SEPARATOR.search(text):
+    if name := _indexed_name(rest, syntax):
+        return ParsedQuery([filtered._replace(words=name)])
+    try:
+        readings = list(_as_syntax(filtered, rest, syntax))
+    except QueryError as error:
+        if (literal := _literal(filtered, rest)) is None or str(error).endswith("at most."):
+            raise
+        return ParsedQuery([literal], error)
+    is_only_words = all(each.type_text is None for each in readings if each.standing == "plain")
+    if not is_only_words and (literal := _literal(filtered, rest)):
+        readings.append(literal)
+    return ParsedQuery(readings)
+
+
+def _indexed_name(rest: str, syntax: Syntax) -> Word | None:
+    """Find a qualified name that the index has, however much it looks like other syntax."""
+    text = rest.strip()
+    if not text[:1].isalpha() or _PLAIN_PATH.fullmatch(text):
+        return None
+    # Only the last part of a name may have spaces, as `Jar::operator bool` has.
+    for separator in re.finditer(r"\.|::|#", text.partition(" ")[0]):
+        qualifier, name = text[: separator.start()], text[separator.end() :]
+        if name and syntax.vocabulary.has_name(qualifier, name):
+            return Word(name, rest.index(text), qualifier=qualifier, separator=separator[0])
+    return None
+
+
+def _literal(filtered: Reading, rest: str) -> Reading | None:
+    words: list[Node] = [Word(m[0], m.start()) for m in re.finditer(r"\w+(?:[.'-]\w+)*", rest)]
+    if not 0 < len(words) <= limits.QUERY_WORDS:
+        return None
+    return filtered._replace(words=Group("", words) if words[1:] else words[0], standing="literal")
+
+
+def _as_syntax(filtered: Reading, rest: str, syntax: Syntax) -> Iterator[Reading]:
+    first, _, after = rest.lstrip().partition(" ")
+    if first in syntax.constructor_keywords:
+        call = without_code(blanked(rest, 0, len(rest) - len(after)), syntax)
+        if re.fullmatch(r"\s*[\w$.:]+\s*", call.text):
+            # Without brackets, `new Map` may be two words.
+            yield filtered._replace(
+                words=WordParser(call.text, syntax).parse(),
+                standing="guess" if call.arguments is None else "plain",
+                arguments=call.arguments,
+                is_construction=True,
+            )
+            if call.arguments is not None:
+                return
+    rest, arguments = without_code(rest, syntax)
+    if is_macro_call(rest, syntax):
+        filtered = filtered._replace(
+            required=[*filtered.required, Filter("kind", "macro", IMPLIED)]
+        )
+    filtered = filtered._replace(arguments=arguments)
+    # Where no language has such paths, `maxBound::Int` can only be a name and its type.
+    path = _PATH.fullmatch(rest)
+    is_path = path is not None and (syntax.has_paths or (len(path[1]) > 1 and path[1].islower()))
+    yield from _readings(filtered, rest, syntax, is_path or syntax.has_paths)
+    # `push::Vec a -> a` has a path, or else a name and its type.
+    if syntax.has_paths and not is_path and _PATH_SEPARATOR.search(rest):
         with suppress(QueryError):
-            readings += list(_readings(filtered, rest, syntax, has_paths=False))
-    return ParsedQuery(readings, plain)
+            others = list(_readings(filtered, rest, syntax, has_paths=False))
+            yield from (each for each in others if each.type_text is not None)
+
+
+def _closings(type_text: str) -> Iterator[str]:
+    """Yield `(a -> b) -> c` for `(a -> b -> c`, whose bracket is not closed."""
+    unclosed = [n for n, c in enumerate(type_text) if c == "(" and ")" not in type_text[n:]]
+    if len(unclosed) == 1:
+        arrows = re.compile(r"\s*(?:->|→)").finditer(type_text, unclosed[0])
+        for arrow in islice(arrows, 1, 1 + _MOST_CLOSINGS):
+            yield f"{type_text[: arrow.start()]}){type_text[arrow.start() :]}"
 
 
 def _readings(filtered: Reading, rest: str, syntax: Syntax, has_paths: bool) -> Iterator[Reading]:
-    """Yield any guess at what the rest of the query may be, and then its plain reading."""
+    """Yield the plain reading of the rest of the query, and any guess at what else it may be."""
     is_boolean = _is_boolean(filtered.text)
     if (instance := re.match(r"\s*instance\s+(?=[A-Z_(])", rest)) and not is_boolean:
         start = instance.end()
@@ -52,12 +131,18 @@ def _readings(filtered: Reading, rest: str, syntax: Syntax, has_paths: bool) -> 
         if stray := re.search(r"(?<=\s)(?:AND|OR|NOT)\s+[a-z]{2}", type_text):
             message = "Logic applies to words. Put them before the type: NOT word :: type."
             raise QueryError(message, type_start + stray.start())
-        filtered = filtered._replace(type_text=type_text, type_position=type_start)
-    elif names.split()[1:] and _APPLIED_TYPE.fullmatch(names.strip()) and not is_boolean:
+        words = WordParser(names, syntax).parse()
+        typed = filtered._replace(words=words, type_text=type_text, type_position=type_start)
+        yield typed
+        yield from (typed._replace(type_text=t, standing="guess") for t in _closings(type_text))
+        return
+    if names.split()[1:] and _APPLIED_TYPE.fullmatch(names.strip()) and not is_boolean:
         # `IO String` is a type, but `Parse URL` is two words.
-        yield filtered._replace(type_text=names, needs_close_match=True)
+        yield filtered._replace(type_text=names, standing="guess")
     elif _START_OF_HEADING.search(names) and not is_boolean:
-        yield filtered._replace(words=Word(names.strip(), 0, contexts=("signature",)))
+        yield filtered._replace(
+            words=Word(names.strip(), 0, contexts=("signature",)), standing="guess"
+        )
     yield filtered._replace(words=WordParser(names, syntax).parse())
 
 

@@ -1,37 +1,48 @@
 """Reads code that was pasted as a query: a call, a generic type, or a named signature."""
 
 import re
+from typing import NamedTuple
 
 from hayoo.common.patterns import lazy
 from hayoo.languages import all_languages
 from hayoo.search.query.syntax import Syntax, blanked
 
 _PATH = r"[^\W\d][\w$]*(?:(?:\.|::|#)~?[\w$]+)*"
-_CALL = lazy(rf"\s*{_PATH}!?(\(.*\);?)\s*")
-_GENERICS = lazy(r"(?<=\w)(?:::)?<[\w\s,.:?&'\[\]]+>")
+_CALL = lazy(rf"\s*{_PATH}(?:(?:::)?<[^()]*>)?!?(\(.*\);?)\s*")
+_GENERICS = lazy(r"(?<=\w)(?:::)?<[\w\s,.:?&'\[\]]*>")
 # `pub fn parse(`, if the words before the name turn out to be a language's keywords.
 _NAMED = lazy(r"\s*+((?:\w++\s++)++\w++)(?=\()")
 _OPEN_CALL = lazy(r"(?<=\w)(?:!|!?\(\)?)$")
 
 
-def without_code(text: str, syntax: Syntax) -> str:
-    """Blank out what is no part of the question, so that positions stay true."""
+class Pasted(NamedTuple):
+    # With all that is no part of the question blanked out, so that positions stay true.
+    text: str
+    arguments: tuple[str, ...] | None = None
+
+
+def without_code(text: str, syntax: Syntax) -> Pasted:
     if (named := _NAMED.match(text)) and _are_keywords(*named[1].split()[-2::-1]):
         is_typed = re.search(r"\)\s*(?:->|→|:|=>)\s*\S", text)
         keep = 0 if is_typed else len(named[1].split()[-1])
         text = blanked(text, named.start(1), named.end(1) - keep).rstrip(":;{ ")
         if is_typed:
-            return re.sub(r"\)\s?: ", lambda arrow: ")" + "->".ljust(len(arrow[0]) - 1), text)
-    if re.search(r"->|=>|→|:\s|\w:\w|\"", text):
-        return text
-    # `operator()` is a name.
+            return Pasted(re.sub(r"\)\s?: ", lambda m: ")" + "->".ljust(len(m[0]) - 1), text))
+    arguments = None
+    # `operator()` is a name, and `fn(A) -> (B, C)` is a type.
     if (call := _CALL.fullmatch(text)) and not re.search(rf"{syntax.operator}\(", text):
-        text = blanked(text, *call.span(1))
+        from hayoo.model.heading_parts import bracketed_items, outline
+
+        if not re.search(r"->|=>|→", outline(call[1])):
+            text, arguments = blanked(text, *call.span(1)), tuple(bracketed_items(call[1]))
+    if re.search(r"->|=>|→|:\s|\w:\w|\"", text):
+        return Pasted(text)
     bare = text
     while (shorter := _GENERICS.sub("", bare)) != bare:
         bare = shorter
     # With more after it, as in `Vec<T> x(`, it may be the start of a heading.
-    return bare.ljust(len(text)) if re.fullmatch(rf"\s*{_PATH}\s*", bare) else text
+    is_name = bare != text and re.fullmatch(rf"\s*{_PATH}\s*", bare)
+    return Pasted(bare.ljust(len(text)) if is_name else text, arguments)
 
 
 def _are_keywords(keyword: str, *modifiers: str) -> bool:

@@ -3,12 +3,12 @@
 import re
 import unicodedata
 from collections.abc import Collection, Sequence
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
 from hayoo.common import limits
 from hayoo.common.errors import QueryError
 from hayoo.common.patterns import lazy
-from hayoo.common.symbols import SPELLINGS, SYMBOL, UNICODE_SIGN
+from hayoo.common.symbols import SPELLINGS, UNICODE_SIGN
 from hayoo.model.language import Language
 
 CONNECTIVES = ("AND", "OR", "NOT")
@@ -25,18 +25,37 @@ _LOOKALIKES = str.maketrans(
 # Alone, such a dash may be the name of an operator.
 _DASH = lazy(r"[–—‑−](?=>|[^\W_])")
 _CHUNK = lazy(r'(?:"[^"]*"?|[^\s"])+')
-_TOKEN = lazy(rf"(?:[A-Z][\w']*\.(?=[^\W\d]))*[^\W\d][\w']*#*|\d+|{UNICODE_SIGN}|{SYMBOL}+|\S")
+_NAME = r"(?:[A-Z][\w']*\.(?=[^\W\d]))*[^\W\d][\w']*#*"
+_TOKEN = lazy(rf"{_NAME}|\d+|{UNICODE_SIGN}|[^\w\s()\[\]{{}},;'\"`]+|\S")
+
+
+class Vocabulary(Protocol):
+    """What the parser may ask of the index."""
+
+    def has_kind(self, kind: str) -> bool: ...
+
+    def has_name(self, qualifier: str, name: str) -> bool: ...
 
 
 class Syntax:
-    def __init__(self, contexts: Collection[str], languages: Sequence[Language]) -> None:
-        self.contexts, self.languages = contexts, languages
+    def __init__(
+        self, contexts: Collection[str], languages: Sequence[Language], vocabulary: Vocabulary
+    ) -> None:
+        self.contexts, self.languages, self.vocabulary = contexts, languages, vocabulary
+        self.constructor_keywords = {each.constructor_keyword for each in languages} - {""}
         # If so, `a::b` may be a path, as well as a name and its type.
         self.has_paths = any(each.module_separator == "::" for each in languages)
         self.macro_suffixes = tuple(filter(None, (each.macro_suffix for each in languages)))
         # A pattern for the keyword that makes a name of the symbols after it: `operator()`.
         keywords = "|".join(filter(None, (each.operator_keyword for each in languages)))
         self.operator = f"(?:{keywords or '(?!)'})"
+
+    def kind_named(self, word: str) -> str | None:
+        """Return the kind that `macro` in `macro:print`, or `fn` in `fn:print`, stands for."""
+        for each in self.languages:
+            if word in each.function_keywords or word in each.keyword_kinds:
+                return each.keyword_kinds.get(word, "function")
+        return word if self.vocabulary.has_kind(word) else None
 
 
 class Chunk(NamedTuple):
@@ -75,3 +94,14 @@ def unquoted(text: str) -> str:
 
 def has_type(text: str) -> bool:
     return not {"->", "=>", "::"}.isdisjoint(tokens(unquoted(text))[0])
+
+
+def with_brackets_closed(type_text: str) -> str:
+    """Return a half-typed type as the grammars read it: `Maybe [a` is `Maybe [a]`."""
+    closers: list[str] = []
+    for sign in re.findall(r"[-=]>|[()\[\]>]|(?<=\w)<", type_text):
+        if sign in ("(", "[", "<"):
+            closers.append({"(": ")", "[": "]", "<": ">"}[sign])
+        elif closers[-1:] == [sign]:
+            closers.pop()
+    return type_text.strip() + "".join(reversed(closers))

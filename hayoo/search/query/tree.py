@@ -1,7 +1,9 @@
 """What a query is parsed into."""
 
-from collections.abc import Iterator
-from typing import NamedTuple, TypeAlias
+from collections.abc import Callable, Iterator
+from typing import Literal, NamedTuple, TypeAlias
+
+from hayoo.common.errors import QueryError
 
 # The position of a filter that nobody wrote.
 IMPLIED = -1
@@ -16,6 +18,10 @@ class Word(NamedTuple):
     qualifier: str = ""
     # Between the qualifier and the text.
     separator: str = "."
+
+    @property
+    def written(self) -> str:
+        return self.qualifier + self.separator + self.text if self.qualifier else self.text
 
 
 class Filter(NamedTuple):
@@ -45,8 +51,28 @@ class Reading(NamedTuple):
     type_text: str | None = None
     type_position: int = 0
     asks_for_instances: bool = False
-    # If so, it counts only when some function has the very types that it names.
-    needs_close_match: bool = False
+    # "plain" is how its syntax says to read it. A "guess" counts only if something matches it
+    # closely. "literal" takes all of it for plain words, whatever their punctuation.
+    standing: Literal["plain", "guess", "literal"] = "plain"
+    # Of a pasted call: its arguments, and whether `new` stood before it.
+    arguments: tuple[str, ...] | None = None
+    is_construction: bool = False
+
+    @property
+    def label(self) -> str:
+        """What a reply calls it."""
+        if self.type_text is not None:
+            return (
+                "instances"
+                if self.asks_for_instances
+                else "name and type"
+                if self.words
+                else "type"
+            )
+        if isinstance(self.words, Word) and self.standing != "literal":
+            is_signature = self.words.contexts == ("signature",)
+            return "signature" if is_signature else "path" if self.words.qualifier else "name"
+        return "words" if self.words else "filters"
 
     @property
     def is_exact(self) -> bool:
@@ -62,14 +88,18 @@ class Reading(NamedTuple):
 
 
 class ParsedQuery(NamedTuple):
-    # In the order in which they are tried.
+    # Of two that do equally well, the earlier is used.
     readings: list[Reading]
-    # The one of them that answers if none finds anything.
-    plain: Reading
+    # What is wrong with its syntax. It is raised unless the text is a heading in some guide.
+    error: QueryError | None = None
+
+    @property
+    def plain(self) -> Reading:
+        return next((r for r in self.readings if r.standing == "plain"), self.readings[0])
 
     def excluding(self, filters: list[Filter]) -> "ParsedQuery":
         narrowed = [each._replace(excluded=each.excluded + filters) for each in self.readings]
-        return ParsedQuery(narrowed, narrowed[self.readings.index(self.plain)])
+        return self._replace(readings=narrowed)
 
 
 def leaves(node: Node | None) -> Iterator[Word]:
@@ -79,3 +109,11 @@ def leaves(node: Node | None) -> Iterator[Word]:
     elif isinstance(node, Group) and node.connective != "NOT":
         for part in node.parts:
             yield from leaves(part)
+
+
+def with_leaves(node: Node | None, change: Callable[[Word], Word | None]) -> Node | None:
+    """Replace each word, those under `NOT` too. A word that becomes None is left out."""
+    if isinstance(node, Group):
+        parts = [part for each in node.parts if (part := with_leaves(each, change))]
+        return node._replace(parts=parts) if parts else None
+    return change(node) if isinstance(node, Word) else node

@@ -3,14 +3,16 @@
 import re
 
 from hayoo.common import limits
-from hayoo.common.errors import QueryError, suggest
+from hayoo.common.errors import QueryError, closest, suggest
 from hayoo.common.patterns import lazy
 from hayoo.common.symbols import SYMBOL
-from hayoo.search.query.filters import FILTERS, KEYED, read_filter
+from hayoo.search.query.filters import FILTERS, KEYED, read_filter, read_kind
 from hayoo.search.query.pasted import without_open_call
 from hayoo.search.query.syntax import TYPE_CONTEXTS, Chunk, Syntax, chunks_of, has_type, unquoted
 from hayoo.search.query.tree import Group, Node, Word
 
+# A word before a colon that is this like a context or a filter was meant to be one.
+_MISSPELT = 0.75
 BRACKETED_NAME = lazy(r"\(\)|\(#,+#\)|\[\]")
 _QUALIFIER = r"(?:[^\W\d][\w'-]*(\.|::|#(?=\w)))+"
 _LAST_NAME = rf"~?[^\W\d][\w']*|\(?(?:[^\W\d][\w']*#*|{SYMBOL}+)?\)?"
@@ -82,13 +84,20 @@ class WordParser:
         text, position = chunk
         if text[0] == "-" and (text[1:2] == '"' or KEYED.fullmatch(text[1:])):
             return Group("NOT", [self.leaf(Chunk(text[1:], position + 1))])
+        if kind := read_kind(chunk, self.syntax):
+            start = text.index(":") + 1
+            return Group("AND", [kind, self.leaf(Chunk(text[start:], position + start))])
         contexts: tuple[str, ...] = ()
         if (keyed := KEYED.fullmatch(text)) and (keyed[2] or self.is_alone):
             contexts = tuple(keyed[1].lower().split(","))
-            for name in contexts:
-                if name not in self.contexts:
-                    fix = suggest(name, {*self.contexts, *FILTERS})
+            for name in (name for name in contexts if name not in self.contexts):
+                known = {*self.contexts, *FILTERS}
+                if len(contexts) > 1 or closest(name, (k for k in known if len(k) > 3), _MISSPELT):
+                    fix = suggest(name, known)
                     raise QueryError(f"There is no context or filter '{name}'. {fix}", position)
+                # As in `lists:foldl`, the colon is part of a name.
+                last = _bare_name(without_open_call(keyed[2], self.syntax))
+                return Word(last, position, qualifier=keyed[1], separator=":")
             text, position = keyed[2], position + keyed.start(2)
             if not text:
                 raise QueryError(f"Give a word after '{keyed[1]}:'.", position)

@@ -10,7 +10,7 @@ from tantivy import DocAddress, Occur, Query
 from hayoo.index.format import fields, scopes
 from hayoo.index.format.analysis import Analyzer, depends_on_language
 from hayoo.index.format.generation import Generation
-from hayoo.model.kinds import PROSE
+from hayoo.model.kinds import KIND_GROUPS, PROSE, USUAL_KINDS
 
 # BM25 gives a term at most its IDF times this.
 BM25_CEILING = 2.2
@@ -82,6 +82,44 @@ class TextIndex:
     def in_language(self, language: str) -> Query:
         found = self.term(fields.SCOPE, scopes.term(scopes.LANGUAGE, language))
         return Query.const_score_query(found, 0)
+
+    def has_kind(self, kind: str) -> bool:
+        is_usual = kind in KIND_GROUPS or kind in USUAL_KINDS
+        return is_usual or self.has_term(fields.SCOPE, scopes.term(scopes.KIND, kind))
+
+    def has_name(self, qualifier: str, name: str) -> bool:
+        is_name = self.has_term(fields.SCOPE, scopes.term(scopes.CASED_NAME, name))
+        return is_name and self.count(self.named(qualifier, name)) > 0
+
+    def scope(self, prefix: str, value: str = "") -> Query:
+        return self.term(fields.SCOPE, scopes.term(prefix, value))
+
+    def has_scope(self, prefix: str, value: str = "") -> bool:
+        return self.has_term(fields.SCOPE, scopes.term(prefix, value))
+
+    def under(self, path: str) -> Query:
+        """Return what a module of this name exports, or a module or type that ends in it has."""
+        exported = all_of([self.scope(scopes.MODULE, path)], but=[self.scope(scopes.MEMBER)])
+        return any_of([exported, self.scope(scopes.MODULE_ENDING, f"{path}.")])
+
+    def named(self, qualifier: str, name: str) -> Query:
+        cased = self.scope(scopes.CASED_NAME, name)
+        return all_of([cased, self.under(qualifier)]) if qualifier else cased
+
+    def most_important(self, query: Query, wanted: int) -> list[int]:
+        return self.numbers(
+            [hit.address for hit in self.best(Query.const_score_query(query, 1), wanted)]
+        )
+
+    @cached_property
+    def unqualified(self) -> Query:
+        """What code can name with no qualifier: built-ins, modules, and all that has no module."""
+        homes = ["", *(m for each in self._generation.languages for m in each.always_imported)]
+        places = [self.scope(scopes.MODULE if m else scopes.HOME_MODULE, m) for m in homes]
+        free = all_of(
+            [any_of(places)], but=[self.scope(scopes.MEMBER), self.scope(scopes.KIND, "package")]
+        )
+        return any_of([free, self.scope(scopes.KIND, "module")])
 
     def without_instances(self, query: Query) -> Query:
         return all_of([query], but=[self.term(fields.SCOPE, scopes.KIND + "instance")])

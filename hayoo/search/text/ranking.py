@@ -57,7 +57,7 @@ class WordRanker:
         ]
 
     def _best_clause(
-        self, clauses: list[Clause], number: int, score: float, _: StoredDefinition
+        self, clauses: list[Clause], number: int, score: float, definition: StoredDefinition
     ) -> list[str]:
         """Work back from a hit's score to the clause that gave it."""
         weight = score / fields.word_factor(
@@ -68,7 +68,9 @@ class WordRanker:
         if len({clause.why for clause in likely}) > 1:
             hit = self.index.only(number)
             likely = [c for c in likely if self.index.count(within(hit, c.query))]
-        return [clause.why for clause in likely[:1]]
+        return [
+            n.replace("{parent}", definition.parent) for c in likely[:1] for n in c.why.split("; ")
+        ]
 
     def rank_expression(self, query: tantivy.Query, words: Node | None) -> list[ScoredHit]:
         found = self.index.best(query, self.wanted, fields.SENTENCE_WEIGHT)

@@ -10,12 +10,14 @@ from typing import Any, NamedTuple
 
 from tantivy import Occur, Query
 
-from hayoo.index.format import fields
+from hayoo.index.format import fields, scopes
 from hayoo.search.query.tree import Word
 from hayoo.search.text.index import Context, TextIndex, all_of, any_of
 
 # With more words than this, a query is prose: its words are whole, and none is a mere fragment.
 _MOST_FRAGMENTS = 2
+# In a longer one, a word is seldom meant as the name of a package.
+_MOST_WITH_PLACE = 3
 GREATEST_RARITY = 10
 _SHORTEST_ACRONYM = 3
 _COMMON_WORD_HITS = 2000
@@ -65,6 +67,10 @@ class Sentence:
             ways.append(Query.const_score_query(query, total * rates[rate]))
 
         add(all_of([self._in_name(term) for term in self._terms]), "all_in_name")
+        for term in content if len(content) <= _MOST_WITH_PLACE else ():
+            if len(content) > 1 and (place := self._place(term.text)):
+                others = [self._in_name(other) for other in content if other is not term]
+                add(all_of([place, *others]), "named_place")
         prose = self._prose.analyzer.terms(" ".join(term.text for term in self._terms))
         if len(prose) > 1:
             add(index.whole(self._prose, prose, slop=1), "in_order")
@@ -72,6 +78,18 @@ class Sentence:
         if may_skip and len(acronym) >= _SHORTEST_ACRONYM:
             add(index.term(index.contexts["name"].field, acronym), "acronym")
         return any_of(ways)
+
+    def _place(self, word: str) -> Query | None:
+        """Return all that lies in the package or the module that a word names, if it names one."""
+        index = self._index
+        places = [
+            index.scope(p, word)
+            for p in (scopes.PACKAGE, scopes.MODULE)
+            if index.has_scope(p, word)
+        ]
+        if index.has_scope(scopes.MODULE_ENDING, f"{word}."):
+            places.append(index.scope(scopes.MODULE_ENDING, f"{word}."))
+        return any_of(places) if places else None
 
     def _in_name(self, term: _Term) -> Query:
         index, name = self._index, self._index.contexts["name"]

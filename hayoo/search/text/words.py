@@ -4,17 +4,20 @@ import re
 from collections.abc import Callable, Iterator, Mapping
 from functools import partial
 from itertools import zip_longest
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from tantivy import Query
 
 from hayoo.index.format import fields, scopes
+from hayoo.index.format.generation import Generation
+from hayoo.search.qualifiers import Qualifiers
 from hayoo.search.query.tree import Filter, Group, Node, Reading, Word
 from hayoo.search.scope import Scope
 from hayoo.search.text.index import BM25_CEILING, Context, TextIndex, all_of, any_of, within
 from hayoo.search.text.sentences import Sentence
 
 _NAME_CONTEXTS = ("name", "partial")
+_MOST_DISTANCES = 10
 
 
 class Clause(NamedTuple):
@@ -35,9 +38,11 @@ class Clause(NamedTuple):
 
 class WordMatcher:
     def __init__(
-        self, index: TextIndex, ranking: Mapping[str, Any], scope: Scope, reading: Reading
+        self, generation: Generation, index: TextIndex, scope: Scope, reading: Reading
     ) -> None:
+        ranking, self._languages = generation.settings["ranking"], generation.languages
         self._index, self._ranking, self._scope = index, ranking, scope
+        self.qualifiers = Qualifiers(generation, index, scope)
         self._is_exact = reading.is_exact
         self._rates: Mapping[str, float] = ranking["words"]
         # Beside a type, as in `fold :: a -> b`, words are looked for in names only.
@@ -78,7 +83,7 @@ class WordMatcher:
 
         The two weightiest contexts have a batch each. All the rest share the last.
         """
-        bonus = max(self._rates["exact_name"], 1)
+        bonus = max(self._rates["exact_name"], 1) * max(self._rates["built_in"], 1)
 
         def most(context: Context) -> float:
             return max(
@@ -109,18 +114,40 @@ class WordMatcher:
         # The whole of it may name a module.
         may_be_module = word.text[:1].isupper() or word.qualifier[0].islower() or not word.text
         if may_be_module:
-            whole = word._replace(text=word.qualifier + word.separator + word.text, qualifier="")
+            whole = word._replace(text=word.written, qualifier="")
             yield from self._unqualified(whole, context)
         if word.text:
             clauses = list(self._unqualified(word, context))
         else:
             clauses = [Clause(context.weight, "in the module", Query.all_query())]
-        for looseness, level in enumerate(self._scope.qualifier_levels(word)):
+        levels = self.qualifiers.levels(word)
+        if context.name == "name" and word.text:
+            yield from self._exact_clauses(word, context)
+        best = max((clause.weight for clause in clauses), default=0)
+        query = Query.disjunction_max_query([c.scoring(c.weight / best) for c in clauses])
+        # What a half-typed name may become in the types that the qualifier leads to.
+        for owners in self.qualifiers.owners(word)[1:]:
+            share = self._rates["looser_qualifier"] ** (1 + may_be_module)
+            yield Clause(best * share, owners.why, within(query, owners.query), scale=1)
+        for looseness, level in enumerate(levels):
             share = self._rates["looser_qualifier"] ** (looseness + may_be_module)
-            # One clause for each level, because a level is slow to work out.
-            best = max((clause.weight for clause in clauses), default=0)
-            query = Query.disjunction_max_query([c.scoring(c.weight / best) for c in clauses])
             yield Clause(best * share, "qualified name", within(query, level), scale=1)
+
+    def _exact_clauses(self, word: Word, context: Context) -> Iterator[Clause]:
+        """Rank the very name by how near its owner is, ahead of every looser match."""
+        index, owners = self._index, self.qualifiers.owners(word)
+        cased = index.scope(scopes.CASED_NAME, word.text)
+        # Each step is worth more than any difference in importance.
+        weight, step = (
+            (context.weight or 1) * self._rates["exact_name"],
+            self._rates["importance_range"] + 1,
+        )
+        for distance in sorted({each.distance for each in owners})[:_MOST_DISTANCES][::-1]:
+            weight *= step
+            for each in (each for each in owners if each.distance == distance):
+                yield Clause(weight, each.why, within(cased, each.query))
+        if exact := self.qualifiers.exact(word):
+            yield Clause(weight * step, "qualified name", index.only(*exact))
 
     def _unqualified(self, word: Word, context: Context) -> Iterator[Clause]:
         index, weight = self._index, context.weight or 1
@@ -157,6 +184,19 @@ class WordMatcher:
         whole = index.whole(context, terms)
         cased = index.term(fields.SCOPE, scopes.term(scopes.CASED_NAME, text))
         yield Clause(weight * rates["exact_name"], "exact name", cased)
+        if not word.qualifier and index.has_term(
+            fields.SCOPE, scopes.term(scopes.CASED_NAME, text)
+        ):
+            built_in = within(cased, index.unqualified)
+            yield Clause(weight * rates["exact_name"] * rates["built_in"], "exact name", built_in)
+        for rules in self._languages if not word.qualifier and not text[:1].isalnum() else ():
+            names = rules.operator_names.get(text, "").split()
+            names += [rules.operator_keyword + text] if rules.operator_keyword else []
+            if names:
+                found = any_of([index.scope(scopes.CASED_NAME, name) for name in names])
+                found = all_of([found], but=[index.scope(scopes.KIND, "variant")])
+                found = within(found, index.in_language(rules.name))
+                yield Clause(weight * rates["exact_name"], f"the operator {text}", found)
         if word.mode != "cased":
             if self._is_exact:
                 whole = within(whole, self._cased_start(text[0]))
@@ -172,7 +212,7 @@ class WordMatcher:
         yield Clause(weight * rates["prefix"], "start of name", start)
         if word.mode != "cased":
             yield Clause(weight * rates["prefix"] * other_case, "start of name", prefix)
-        elif re.fullmatch(r"[\w']+", text):
+        elif len(text) >= fields.GRAM and re.fullmatch(r"[\w']+", text):
             inside = Query.regex_query(index.schema, fields.SCOPE, f"{scopes.CASED_NAME}.+{text}.*")
             yield Clause(context.substring_weight or 1, "inside the name", inside)
 

@@ -77,10 +77,12 @@ class TypeQuery:
         if (synonym := ranking["languages"].get(language, {}).get("synonym")) is not None:
             self.costs = ChainMap({"synonym": synonym}, ranking["types"])
         self._aliases: Mapping[str, str] = ranking["aliases"]
+        self._generation = generation
         self.written, self._may_guess = written, may_guess
         # What was typed, and what it was read as.
         self.corrections: dict[str, str] = {}
         self.unknown: list[str] = []
+        self.unknown_qualifiers: list[tuple[str, str]] = []
         self.is_second_choice = False
         scheme, constructors, self._variables = written.signature
         labels: dict[int, Any] = {FUNCTION: FUNCTION, WILDCARD: WILDCARD}
@@ -130,10 +132,17 @@ class TypeQuery:
         meanings = self.types.named(number).meanings
         fits = [0] * len(meanings)
         if qualifier:
-            qualifier = self._aliases.get(qualifier, qualifier)
-            fits = [
-                max((qualifier_fit(qualifier, m) for m in x.modules), default=0) for x in meanings
-            ]
+            learned = self._generation.alias_targets(qualifier)
+            meant = [self._aliases.get(qualifier, qualifier)]
+            # What the examples call it counts only where nothing goes by that name itself.
+            for names in (meant, [target for target, name in learned if name == self.language]):
+                if not any(fits):
+                    fits = [
+                        max((qualifier_fit(q, m) for q in names for m in x.modules), default=0)
+                        for x in meanings
+                    ]
+            if not any(fits):
+                self.unknown_qualifiers.append((qualifier, name))
         # A module's name picks out its own type. A mere alias allows any that it fits.
         least = max(fits) if max(fits) >= WHOLE_ENDING else min(max(fits), 1)
         closest_fit, allowed = (

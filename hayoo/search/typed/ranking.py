@@ -7,12 +7,13 @@ from typing import Any
 from hayoo.index.format.generation import Generation, StoredDefinition
 from hayoo.model.grammar import Heading
 from hayoo.search.query.tree import Reading
-from hayoo.search.scored import ScoredHit
+from hayoo.search.scored import CLOSE_AMONG, ScoredHit
 from hayoo.search.text.index import HitFilter
 from hayoo.search.typed.goals import goals, instance_goals
 from hayoo.search.typed.languages import type_queries
 from hayoo.search.typed.query import TypeQuery
 from hayoo.search.typed.search import TypeHit, TypeSearch
+from hayoo.search.work import Work
 
 
 class TypeRanking:
@@ -23,19 +24,18 @@ class TypeRanking:
         languages: Sequence[str],
         allowed: HitFilter | None,
         wanted: int,
+        work: Work,
     ) -> None:
         self._generation, self._instances = generation, reading.asks_for_instances
         queries = type_queries(
             reading.type_text or "", reading.type_position, generation, languages
         )
-        self.is_partial = False
         found: list[tuple[TypeHit, TypeQuery]] = []
         for query in queries:
             search = TypeSearch(
                 generation, query.language, query.costs, wanted, allowed, self._instances
             )
-            search.run(instance_goals(query) if self._instances else goals(query))
-            self.is_partial |= search.is_partial
+            search.run(instance_goals(query) if self._instances else goals(query), work)
             found += [(hit, query) for hit in search.hits]
         found = sorted(found, key=lambda pair: pair[0][:2])[:wanted]
         self.hits = [
@@ -47,12 +47,17 @@ class TypeRanking:
         self.is_close = any(
             not (query.corrections or query.translated_from)
             and all(name in ("synonym", "constraint") for name, _ in hit.match.costs)
-            for hit, query in found
+            for hit, query in found[:CLOSE_AMONG]
         )
+        self.has_unknown = any(query.unknown for query in queries[:1])
         self.corrections = queries[0].corrections if queries else {}
         self.notices: list[str] = []
         for query in queries[:1]:
             self.notices += [f"No indexed type is called {name}." for name in query.unknown]
+            self.notices += [
+                f"No module called {qualifier} has a {name}, so that qualifier has no effect."
+                for qualifier, name in query.unknown_qualifiers
+            ]
             if query.translated_from:
                 self.notices.append(f"This type was translated from {query.translated_from}.")
 

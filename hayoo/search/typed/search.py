@@ -14,9 +14,13 @@ from hayoo.index.format.typekeys import INSTANCE_GROUP
 from hayoo.model.grammar import Term
 from hayoo.search.text.index import HitFilter
 from hayoo.search.typed.sieve import Leniency, Sieve, members
+from hayoo.search.work import Work
 from hayoo.types.constraints import Solver
 from hayoo.types.matching import Goal, Match, Matcher
 from hayoo.types.unify import resolve
+
+# The rest is left for presenting the hits.
+_SHARE_OF_WORK = 0.9
 
 
 class TypeHit(NamedTuple):
@@ -66,10 +70,9 @@ class TypeSearch:
         self._arrivals = count()
         self._best: dict[int, TypeHit] = {}
         self.hits: list[TypeHit] = []
-        self.is_partial = False
         self.tried = 0
 
-    def run(self, goals: Sequence[Goal]) -> None:
+    def run(self, goals: Sequence[Goal], work: Work) -> None:
         # What holds without any context is the same for every query.
         solvers: dict[tuple[Term, ...], Solver] = {(): self._types.plain_solver(self._costs)}
         for goal in goals:
@@ -90,15 +93,17 @@ class TypeSearch:
                     first = Leniency.SAME if goal.may_specialise else Leniency.GENERAL
                     self._queue_bucket(_Bucket(matcher, group, first))
         while self._heap and not self._is_beaten(self._heap[0][0]):
-            _, _, work, row = heappop(self._heap)
-            if isinstance(work, _Bucket):
-                self._open(work)
+            _, _, step, row = heappop(self._heap)
+            if work.is_spent(_SHARE_OF_WORK):
+                return
+            if isinstance(step, _Bucket):
+                self._open(step)
             elif self.tried >= limits.TYPE_CANDIDATES + 2 * self._wanted:
-                self.is_partial = True
+                work.was_cut_short = True
                 return
             else:
-                self._try(work, row)
-                self._queue_run(work)
+                self._try(step, row)
+                self._queue_run(step)
 
     def _score(self, cost: float, importance: float) -> float:
         # Rounding makes sums agree whatever their order.
@@ -114,10 +119,10 @@ class TypeSearch:
         steps = (0, min(general, specific), specific, 2 * specific)
         return None if cost is None else cost + steps[bucket.leniency]
 
-    def _queue(self, work: _Bucket | _Run, cost: float, row: int | None) -> None:
+    def _queue(self, step: _Bucket | _Run, cost: float, row: int | None) -> None:
         if row is not None:
             bound = self._score(cost, self._types.row_importance[row])
-            heappush(self._heap, (bound, next(self._arrivals), work, row))
+            heappush(self._heap, (bound, next(self._arrivals), step, row))
 
     def _queue_bucket(self, bucket: _Bucket) -> None:
         cost = self._least_cost(bucket)

@@ -33,6 +33,9 @@ class HeadingParser(TypeParser):
     unwritten_result = UNIT
     # If not, a heading says nothing of types until an annotation is found in it.
     is_annotated = True
+    # What a first parameter is called if it is the receiver, and what its type is called.
+    self_names: Collection[str] = ()
+    self_type = "Self"
     takes_self = False
 
     def start(self, heading: Heading) -> None:
@@ -126,7 +129,7 @@ class HeadingParser(TypeParser):
         node = ANYTHING
         if self.accept(":"):
             node, self.is_annotated = self.type(), True
-        if is_first and words[-1:] in (["self"], ["cls"], ["this"]):
+        if is_first and words and words[-1] in self.self_names:
             self.takes_self = True
             return None
         if words in (["*"], []) or words[:2] == ["*", "*"]:
@@ -155,7 +158,7 @@ class HeadingParser(TypeParser):
             if next(nodes) > _MOST_NODES or depth > 2 * limits.NESTING:
                 raise TypeSyntaxError("The type parameters grow without end.", 0)
             name = node.name.rpartition(".")[2]
-            if name in ("Self", "this") and self.receiver:
+            if name == self.self_type and self.receiver:
                 return settle(self.receiver, depth + 1) if name != self.receiver.name else node
             if (value := values.pop(node.name, None)) is not None:
                 found = settle(value, depth + 1)

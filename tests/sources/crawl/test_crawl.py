@@ -121,6 +121,7 @@ FAULTS = {
 
 @one_store
 @pytest.mark.parametrize("fault", FAULTS)
+@pytest.mark.slow
 def test_a_failing_page_keeps_its_earlier_copy(site, crawl, tmp_path, fault):
     crawl()
     before = entries(tmp_path / "index")

@@ -1,4 +1,4 @@
-"""Writes what is shown of each definition. `generation.py` reads it back."""
+"""Writes the stored definitions, to the file `records`. `generation.py` reads it back."""
 
 from array import array
 from collections import Counter
@@ -19,14 +19,14 @@ from hayoo.model.kinds import SECTION
 _encode = msgspec.json.Encoder().encode
 
 
-def write_records(plan: Plan, config: Config, folder: Path) -> dict[str, Any]:
+def write_definitions(plan: Plan, config: Config, folder: Path) -> dict[str, Any]:
     previewed = [
         (context, text_reader(context))
         for context in config.contexts
         if context.preview and (context.xpath != "doc" or context.prefilter)
     ]
 
-    def record(definition: Definition, entry: Entry) -> bytes:
+    def stored(definition: Definition, entry: Entry) -> bytes:
         previews = {}
         for context, read in (pair for pair in previewed if pair[0].takes(entry.kind)):
             module = plan.modules[definition.places[0].module]
@@ -42,9 +42,9 @@ def write_records(plan: Plan, config: Config, folder: Path) -> dict[str, Any]:
         for definition, entry in with_entries(plan):
             tally.add(definition, entry)
             if definition.is_instance:
-                instances.append(record(definition, entry))
+                instances.append(stored(definition, entry))
             else:
-                yield record(definition, entry)
+                yield stored(definition, entry)
         yield from instances
 
     write_packed_table(str(folder / "records"), in_order(), with_checksums=True)

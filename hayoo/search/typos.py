@@ -1,0 +1,113 @@
+"""Decides which words of a query are misspelt, and finds what they were meant to be."""
+
+import re
+from typing import NamedTuple
+
+from tantivy import Query
+
+from hayoo.common.errors import closest
+from hayoo.index.format import doctext
+from hayoo.model.kinds import SECTION
+from hayoo.search.query.tree import Word, leaves
+from hayoo.search.ranking import Ranking
+from hayoo.search.text.index import TextIndex, all_of, any_of, within
+from hayoo.search.text.words import allowed_typos
+
+# With fewer hits than this, and none by name, a word may be misspelt.
+LITTLE = 3
+# So may a word that is in the docs, if a near one is this many times as common there.
+_FAR_COMMONER = 50
+_SHORTEST = 3
+_SHARE_OF_WORK = 0.6
+
+
+class Typos(NamedTuple):
+    fixes: dict[str, str]
+    # The word as it was typed has a hit or two, which may be just what was wanted.
+    may_be_meant: bool
+
+
+def find_typos(ranking: Ranking) -> Typos | None:
+    """Filters have no say in whether a word is misspelt, so that none hides its correction."""
+    reading, index = ranking.reading, ranking.index
+    words = [] if reading.is_exact else list(filter(_may_be_misspelt, leaves(reading.words)))
+    is_alone = isinstance(reading.words, Word) and reading.type_text is None
+    if is_alone and words and _is_in_a_name(words[0], ranking):
+        return None
+    fixes, may_be_meant = {}, True
+    for word in words:
+        having = _docs_with(word.text, index)
+        # A sentence finds plenty even when one of its words occurs nowhere.
+        if (not is_alone and having != 0) or ranking.work.is_spent(_SHARE_OF_WORK):
+            continue
+        found = index.count(ranking.words.matching(word))
+        if found and not is_alone:
+            continue
+        if is_alone and (having or 0) * _FAR_COMMONER > index.searcher.num_docs and found >= LITTLE:
+            continue
+        fix = _nearest(word, ranking, ranking.filter, not is_alone) if not found else None
+        fix = fix or _nearest(word, ranking, None, not is_alone)
+        if not fix or fix.lower() == word.text.lower():
+            continue
+        is_far_commoner = (_docs_with(fix, index) or 0) >= _FAR_COMMONER * found
+        if found < LITTLE or is_far_commoner:
+            fixes[word.text] = fix
+            may_be_meant &= not is_far_commoner
+    return Typos(fixes, may_be_meant) if fixes else None
+
+
+def _may_be_misspelt(word: Word) -> bool:
+    is_plain = word.mode == "prefix" and not word.contexts and len(word.text) >= _SHORTEST
+    return is_plain and bool(re.fullmatch(r"[^\W\d][\w']*", word.text))
+
+
+def _is_in_a_name(word: Word, ranking: Ranking) -> bool:
+    """A word that a guide has is taken to be right too."""
+    found = (ranking.generation.definition(hit.number) for hit in ranking.hits[:LITTLE])
+    return any(word.text.lower() in each.name.lower() or each.kind == SECTION for each in found)
+
+
+def _docs_with(text: str, index: TextIndex) -> int | None:
+    """Return None for a stop word."""
+    prose = index.contexts["description"]
+    terms = prose.analyzer.terms(text)
+    return max((index.searcher.doc_freq(prose.field, term) for term in terms), default=None)
+
+
+def _nearest(word: Word, ranking: Ranking, among: Query | None, is_prose: bool) -> str | None:
+    """Take the spelling from the most important of the hits that have the nearest word."""
+    index = ranking.index
+    if word.qualifier:
+        qualifiers = ranking.words.qualifiers
+        places = [qualifiers.levels(word)[-1], *(each.query for each in qualifiers.owners(word))]
+        among = within(any_of(places), among)
+    names, prose = index.contexts["name"], index.contexts["description"]
+    most = allowed_typos(word.text)
+    as_name, as_prose = ("".join(c.analyzer.terms(word.text)) for c in (names, prose))
+    by_name = [(names, as_name, typos, False) for typos in range(1, most + 1)]
+    by_prose = [(prose, as_prose, typos, False) for typos in range(1, most + 1)]
+    if most > 1:
+        by_name.append((names, as_name, 1, True))
+        # A typo can stop the stemmer from taking an ending off.
+        by_prose += [(prose, as_prose[:-ending], 1, False) for ending in (2, 3)]
+    for context, term, typos, is_prefix in by_prose + by_name if is_prose else by_name + by_prose:
+        if len(term) < _SHORTEST:
+            continue
+        near = index.near(context.field, term, typos, is_prefix)
+        # Some docs have the same typo.
+        near = all_of([near], but=[] if is_prefix else [index.term(context.field, term)])
+        for number in index.most_important(within(near, among), 1):
+            definition = ranking.generation.definition(number)
+            if context is names:
+                return definition.name
+            words = re.findall(r"[^\W\d_]+", doctext.plain(definition.doc).lower())
+            if found := closest(word.text, words, cutoff=0.8):
+                return found
+    return None
+
+
+def replace_names(text: str, fixes: dict[str, str]) -> str | None:
+    if not fixes:
+        return None
+    names = "|".join(map(re.escape, sorted(fixes, key=len, reverse=True)))
+    return re.sub(rf"(?<![\w'])(?:{names})(?![\w'])", lambda match: fixes[match[0]], text)
