@@ -69,8 +69,9 @@ ranking:
     acronym: 1.4
     all_in_name: 0.8
     in_order: 0.3
-    # For the other words all in the name, within a package or module that one word names.
-    named_place: 1.6
+    # For lying in a package or module that one word names, and for the other words in its name too.
+    in_named_place: 0.3
+    name_in_named_place: 0.9
     # Sections have few of the signals of importance, so in a sentence they count this many times.
     prose_boost: 1.5
     prose_exponent: 0.5

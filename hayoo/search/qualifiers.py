@@ -64,7 +64,7 @@ class Qualifiers:
     def _name(self, word: Word) -> str:
         return dotted(self._listed.get(word.qualifier, word.qualifier))
 
-    def _spelt_so(self, word: Word) -> list[str]:
+    def spelt_so(self, word: Word) -> list[str]:
         """`String::len` is one language, `String#length` another, and `str.split` a third."""
         signs = {word.separator, *re.findall(r"::|#", word.qualifier)}
         languages = self._generation.languages
@@ -122,7 +122,7 @@ class Qualifiers:
 
     def _owners(self, word: Word) -> list[Owners]:
         """Return the close level, and all that the qualifier leads to, the nearest first."""
-        index, spelt_so = self._index, self._spelt_so(word)
+        index, spelt_so = self._index, self.spelt_so(word)
         close = self.levels(word)[0]
         if 0 < len(spelt_so) < len(self._generation.languages):
             close = within(close, any_of(list(map(index.in_language, spelt_so))))

@@ -1,14 +1,18 @@
 """Takes one reading of a query through its scope and its matches, to its best hits in order."""
 
+import re
 from functools import cached_property
 
 import tantivy
 
+from hayoo.index.format import scopes
+from hayoo.index.format.analysis import fold
 from hayoo.index.format.generation import Generation
 from hayoo.languages import language
-from hayoo.search.query.tree import Node, Reading, Word, with_leaves
+from hayoo.model.kinds import SECTION
+from hayoo.search.query.tree import Node, Reading, Word, leaves, with_leaves
 from hayoo.search.scope import Scope
-from hayoo.search.scored import ScoredHit
+from hayoo.search.scored import CLOSE_AMONG, ScoredHit
 from hayoo.search.text.index import HitFilter, TextIndex, within
 from hayoo.search.text.ranking import WordRanker
 from hayoo.search.text.words import WordMatcher
@@ -17,7 +21,7 @@ from hayoo.search.work import Work
 # With more plain words than this, or more than three of the costlier kinds, a query is heavy.
 _HEAVY_WORDS = 15
 # Its words are matched again for the hits, for their number, and for each facet.
-_TRIAL_SHARE = 0.25
+_TRIAL_SHARE = 0.15
 
 
 class Ranking:
@@ -35,7 +39,8 @@ class Ranking:
         self.notices: list[str] = []
         # Type names as they were typed, and as they were read.
         self.corrections: dict[str, str] = {}
-        # Some hit has the very types that the query names, or is the constructor that it names.
+        # Some hit has the very types that the query names, or is the constructor or the heading
+        # that it names.
         self.is_close = False
         # Its hits only resemble the query, or a type in the query is unknown.
         self.is_doubtful = False
@@ -50,6 +55,8 @@ class Ranking:
             self._rank_name(ranker, reading.words)
         elif reading.words is not None or self.scope.is_narrowed:
             self.hits = ranker.rank_expression(self.matching, reading.words)
+        if reading.standing == "literal":
+            self._put_heading_first(ranker)
 
     @property
     def is_partial(self) -> bool:
@@ -111,6 +118,7 @@ class Ranking:
         if reading.arguments is None and not reading.is_construction:
             self.hits = ranker.rank_word(word, self.filter)
             self.is_close = bool(self.hits)
+            self._note_spelling(word)
             return
         from hayoo.search.text.calls import CANDIDATES, ordered_for_call
 
@@ -120,6 +128,26 @@ class Ranking:
         for first in (self.generation.definition(hit.number) for hit in self.hits[:1]):
             keyword = language(self.generation.module(first.page).language).constructor_keyword
             self.is_close = bool(keyword) and (first.kind, first.name) == ("constructor", word.text)
+
+    def _note_spelling(self, word: Word) -> None:
+        spelt_so = self.words.qualifiers.spelt_so(word) if word.separator in ("::", "#") else []
+        for hit in self.hits[:1] if spelt_so else ():
+            found = self.generation.module(self.generation.definition(hit.number).page).language
+            if found not in spelt_so and not self.scope.is_narrowed:
+                languages = " or ".join(spelt_so)
+                self.notices.append(f"No {word.written} was found in {languages}. This is {found}.")
+
+    def _put_heading_first(self, ranker: WordRanker) -> None:
+        """A heading may start with a number that the query lacks."""
+        self.is_close = False
+        asked = re.findall(r"\w+", fold(" ".join(word.text for word in leaves(self.reading.words))))
+        sections = within(self.matching, self.index.scope(scopes.KIND, SECTION))
+        for hit in ranker.rank_expression(sections, self.reading.words)[:CLOSE_AMONG]:
+            heading = re.findall(r"\w+", fold(self.generation.definition(hit.number).name))
+            if heading[-len(asked) :] == asked and all(map(str.isdigit, heading[: -len(asked)])):
+                self.put_first([hit])
+                self.is_close = True
+                return
 
     def _rank_types(self) -> None:
         # Name queries start sooner without it.

@@ -5,13 +5,10 @@ from enum import IntEnum
 from typing import NamedTuple
 
 from hayoo.common.errors import QueryError
-from hayoo.index.format.analysis import fold
 from hayoo.index.format.generation import Generation
-from hayoo.model.kinds import SECTION
-from hayoo.search.query.filters import split_off_filters
 from hayoo.search.query.parser import parse_query
 from hayoo.search.query.syntax import Syntax, has_type, with_brackets_closed
-from hayoo.search.query.tree import Filter, ParsedQuery, Reading, Word, leaves, with_leaves
+from hayoo.search.query.tree import Filter, ParsedQuery, Word, leaves, with_leaves
 from hayoo.search.ranking import Ranking
 from hayoo.search.scored import CLOSE_AMONG
 from hayoo.search.text.index import TextIndex
@@ -73,7 +70,7 @@ class Searcher:
     def _evidence(self, ranking: Ranking) -> _Evidence:
         reading = ranking.reading
         if reading.standing == "literal":
-            if self._is_heading(ranking):
+            if ranking.is_close:
                 return _Evidence.CLOSE
             # An arrow is seldom anything but syntax.
             is_likely = ranking.hits and not has_type(reading.text)
@@ -84,26 +81,25 @@ class Searcher:
             return _Evidence.NONE
         return _Evidence.DOUBTFUL if ranking.is_doubtful else _Evidence.FOUND
 
-    def _is_heading(self, ranking: Ranking) -> bool:
-        """Say whether one of the best hits is a section that has the whole query as its heading."""
-        text = fold(" ".join(split_off_filters(ranking.reading.text, self._syntax)[0].split()))
-        found = (self.generation.definition(hit.number) for hit in ranking.hits[:CLOSE_AMONG])
-        return any(each.kind == SECTION and fold(each.name).endswith(text) for each in found)
-
     def find(self, text: str, wanted: int) -> Found:
         work, wanted = Work(), max(wanted, LITTLE)
         query = self.parse(text)
         ranking = self.rank(query, wanted, work)
         reading = ranking.reading
         corrected, notices = replace_names(reading.text, ranking.corrections), []
-        if not ranking.hits and (bare := _without_unknown_qualifiers(ranking)):
-            second = Ranking(self.generation, self.text, bare, wanted, work)
-            if second.hits:
-                notices.append("These hits are for the name alone, without its qualifier.")
-                second.scope.unknown = ranking.scope.unknown
-                ranking = second
+        unknown_words = (
+            []
+            if ranking.hits
+            else [
+                w
+                for w in leaves(reading.words)
+                if w.qualifier and not ranking.words.qualifiers.is_known(w)
+            ]
+        )
+        ranking.scope.unknown += [(Filter("+", w.qualifier, 0), "module") for w in unknown_words]
         complaints = list(ranking.scope.complaints())
         suggestion = replace_names(reading.text, {f.value: fix for f, _, fix in complaints if fix})
+        ranking = self._without_qualifiers(ranking, unknown_words)
         if not complaints and (typos := find_typos(ranking)):
             respelt = replace_names(reading.text, typos.fixes) or text
             second = self.rank(self.parse(respelt), wanted, work)
@@ -113,6 +109,13 @@ class Searcher:
             else:
                 suggestion = respelt
                 notices.append(f"Did you mean '{' '.join(typos.fixes.values())}'?")
+        # What looks like a variable may share its name with a module by chance, as `self` does.
+        variables = [
+            w
+            for w in leaves(ranking.reading.words)
+            if w.separator == "." and w.qualifier.isalpha() and w.qualifier.islower()
+        ]
+        ranking = self._without_qualifiers(ranking, variables)
         for unknown, key, fix in reversed(complaints):
             hint = f" Did you mean '{fix}'?" if fix else ""
             notices.insert(0, f"No {key} called '{unknown.value}' is indexed.{hint}")
@@ -120,23 +123,21 @@ class Searcher:
             ranking, corrected, suggestion, [*_notices(query, ranking, corrected), *notices]
         )
 
-
-def _without_unknown_qualifiers(ranking: Ranking) -> Reading | None:
-    """Note each qualifier that names nothing, and return the reading that lacks them."""
-    unknown = {
-        w
-        for w in leaves(ranking.reading.words)
-        if w.qualifier and not ranking.words.qualifiers.is_known(w)
-    }
-    ranking.scope.unknown += [
-        (Filter("+", word.qualifier, 0), "module") for word in sorted(unknown)
-    ]
-
-    def bare(word: Word) -> Word:
-        return word._replace(qualifier="", separator=".") if word in unknown and word.text else word
-
-    words = with_leaves(ranking.reading.words, bare)
-    return ranking.reading._replace(words=words) if words != ranking.reading.words else None
+    def _without_qualifiers(self, ranking: Ranking, words: list[Word]) -> Ranking:
+        """If there are no hits, search for these words by their names alone."""
+        if ranking.hits or not (words := [word for word in words if word.text]):
+            return ranking
+        bare = with_leaves(
+            ranking.reading.words,
+            lambda w: w._replace(qualifier="", separator=".") if w in words else w,
+        )
+        reading = ranking.reading._replace(words=bare)
+        second = Ranking(self.generation, self.text, reading, ranking.wanted, ranking.work)
+        written, names = (
+            ", ".join(each) for each in zip(*((w.written, w.text) for w in words), strict=True)
+        )
+        second.notices.append(f"Nothing is called {written}, so these hits are for {names} alone.")
+        return second if second.hits else ranking
 
 
 def _notices(query: ParsedQuery, ranking: Ranking, corrected: str | None) -> list[str]:

@@ -16,8 +16,8 @@ from hayoo.search.text.index import Context, TextIndex, all_of, any_of
 
 # With more words than this, a query is prose: its words are whole, and none is a mere fragment.
 _MOST_FRAGMENTS = 2
-# In a longer one, a word is seldom meant as the name of a package.
-_MOST_WITH_PLACE = 3
+# More words than this, or any stop word, make a sentence and not a list of keywords.
+_MOST_KEYWORDS = 3
 GREATEST_RARITY = 10
 _SHORTEST_ACRONYM = 3
 _COMMON_WORD_HITS = 2000
@@ -67,17 +67,27 @@ class Sentence:
             ways.append(Query.const_score_query(query, total * rates[rate]))
 
         add(all_of([self._in_name(term) for term in self._terms]), "all_in_name")
-        for term in content if len(content) <= _MOST_WITH_PLACE else ():
-            if len(content) > 1 and (place := self._place(term.text)):
+        is_keywords = 1 < len(content) == len(self._terms) <= _MOST_KEYWORDS
+        for term in content if is_keywords else ():
+            if place := self._place(term.text):
                 others = [self._in_name(other) for other in content if other is not term]
-                add(all_of([place, *others]), "named_place")
+                add(all_of([place, *others]), "name_in_named_place")
         prose = self._prose.analyzer.terms(" ".join(term.text for term in self._terms))
         if len(prose) > 1:
             add(index.whole(self._prose, prose, slop=1), "in_order")
         acronym = "".join(term.text[0] for term in content).lower()
         if may_skip and len(acronym) >= _SHORTEST_ACRONYM:
             add(index.term(index.contexts["name"].field, acronym), "acronym")
-        return any_of(ways)
+        homes = [
+            index.scope(prefix, term.text)
+            for term in content
+            for prefix in (scopes.PACKAGE, scopes.MODULE)
+            if index.has_scope(prefix, term.text)
+        ]
+        if not homes:
+            return any_of(ways)
+        preferred = Query.const_score_query(any_of(homes), total * rates["in_named_place"])
+        return Query.boolean_query([(Occur.Must, any_of(ways)), (Occur.Should, preferred)])
 
     def _place(self, word: str) -> Query | None:
         """Return all that lies in the package or the module that a word names, if it names one."""
