@@ -126,10 +126,20 @@ steps:
             /following-sibling::div[@class = 'block']
 
       - select: descendant::type[1]
+        let:
+          # `AbstractList, List, java.io.Serializable`, without type arguments, which may nest.
+          bases: >-
+            replace(find(replace(., '<(?:[^<>]|<(?:[^<>]|<(?:[^<>]|<[^<>]*>)*>)*>)*>', ' '),
+            '\b(?:extends|implements) (.*?)(?: ?permits .*)?$'), ' ?(?:,|\bimplements) ', ',')
         name: $type-name
         kind: if($type-sort = '@interface', 'annotation', $type-sort)
         parent: find($subject, '(.*)\.')
         declaration: node()
+        bases:
+          inherited from:
+            - descendant::a[contains(concat(',', $bases, ','), concat(',', ., ','))]
+            # A type with no link is written with its package.
+            - replace($bases, '(?<![^,])[A-Z][^,]*', '')
         deprecated: &deprecated first(../deprecation/descendant::*[contains(@class, 'omment')], ../deprecation)
         since: &since following-sibling::dl/dt[. = 'Since:']/following-sibling::dd[1]
         doc: &doc following-sibling::*[self::dl or self::div[@class = 'block']]

@@ -23,12 +23,26 @@ definitions: >-
   descendant::h2[@id = 'required-methods' or @id = 'provided-methods']
   or descendant::div[@id = 'implementations-list']/descendant::section[starts-with(@id, 'method.')][1]
 
+# What decides whether the page's item can be imported. Each is absent from most pages.
+fields:
+  feature: >-
+    /html/body/descendant::section[@id = 'main-content' or @id = 'main'][1]
+    /*[@class = 'item-info' or @class = 'stability'][not(preceding-sibling::h2)]
+    /*[has-class('unstable')]/descendant::code[1]
+  # Of a member whose self type is another crate's. The docs give only its private path.
+  foreign_module: self::*[parent]/@module
+
 # These sections come last, and are most of a page. A heading in the docs has no class.
 cut:
   - {start: '<h2 id="foreign-impls" class', end: </main>}
   - {start: '<h2 id="implementors" class', end: </main>}
-  - {start: '<h2 id="synthetic-implementations" class', end: </main>}
-  - {start: '<h2 id="blanket-implementations" class', end: </main>}
+  - start: '<h2 id="synthetic-implementations" class'
+    end: &blanket '<h2 id="blanket-implementations" class'
+    keep: *blanket
+  # Only the headings of blanket impls are read, for their traits.
+  - start: *blanket
+    end: </main>
+    keep: '<h(?:2 id="blanket-.*?</h2>|3 class="code-header.*?</h3>)'
   - {start: '<div class="sidebar-elems">', end: </nav>}
 
 steps:
@@ -39,9 +53,9 @@ steps:
   - step: drop
     select:
       # The same sections, in versions that have no `main`.
-      - >-
-        descendant::item/h2[@id = 'foreign-impls' or @id = 'implementors' or @id = 'synthetic-implementations'
-        or @id = 'blanket-implementations'][1]/following-sibling::*
+      - descendant::item/h2[@id = 'foreign-impls' or @id = 'implementors'][1]/following-sibling::*
+      - descendant::item/div[@id = 'synthetic-implementations-list']
+      - descendant::item/div[@id = 'blanket-implementations-list']/*[not(self::h3)]
       # Methods from Deref: in a toggle of their own, or loose after their heading.
       - descendant::item/details[summary/h2[starts-with(@id, 'deref-methods')]]
       - >-
@@ -92,6 +106,16 @@ steps:
       type-heading: >-
         find(descendant::heading[1],
         '\b((?:struct|enum|union|trait|type) \w+(?:<.*?>(?=:(?!:)| ?where\b| ?[{(;=]|$))?)')
+      # Patterns for the trait and the self type in the heading of an impl. A type gives its name,
+      # or a mark in $shapes. A reference counts as the type that it refers to.
+      impl-start: >-
+        '^(?:unsafe )?impl(?:<.*?(?<!-)>)? (?![+=-])'
+      type-pattern: >-
+        '(?:&(?:\x27\w+ )?(?:mut )?)*(?:\(?dyn |\((?=\))|\[(?:[^][;]|\[[^]]*\])*(?=;))?(\w+?(?=where |\b)|[;()*!\[])'
+      trait-pattern: concat($impl-start, '(?:const )?(\w+).* for ')
+      self-pattern: concat('(?:^.*? for |', $impl-start, ')', $type-pattern)
+      shapes: "'[slice ;array (tuple )unit *pointer !never .'"
+      own-type: first(if($sort = 'primitive', find($shapes, concat('(\S)\b', $item, ' ')), ''), $item)
     package: $crate
     # Older versions give it on the crate's front page only.
     version: find(descendant::div[@class = 'sidebar-crate'][1]/h2/span[@class = 'version'], '^\S*')
@@ -128,7 +152,40 @@ steps:
         deprecated: *deprecated
         doc: *doc
 
-      - select: descendant::item[$title and not(contains(' mod fn constant static src source ', $sort))]
+      - &type
+        select: >-
+          descendant::item[$title and not(contains(' mod fn constant static src source primitive ', $sort))]
+        let:
+          # ` Eq PartialOrd `, without type arguments, which may nest.
+          supertraits: >-
+            replace(find(substring-after(normalize-space(descendant::heading[$sort = 'trait'][1]), $type-heading),
+            '^(:.*?)(?:where\b|\{|$)'), '<(?:[^<>]|<(?:[^<>]|<[^<>]*>)*>)*>|\W', ' ')
+          target: >-
+            find(descendant::member[starts-with(@id, 'associatedtype.Target')]
+            [ancestor::div[@class = 'impl-items'][1]/preceding-sibling::*[impl or */impl][1]//impl
+            [find(., $trait-pattern) = 'Deref' and find(., $self-pattern) = $own-type]]
+            /*[self::code or has-class('code-header')], concat('= ', $type-pattern))
+        bases:
+          through Deref to:
+            - >-
+              self::*[$target]/descendant::member[starts-with(@id, 'associatedtype.Target')]
+              /*/a[. = $target][not(contains(@href, '#'))][1]
+            - substring-before(substring-after($shapes, first(find($target, '\W'), '.')), ' ')
+          through the trait:
+            - >-
+              self::*[$supertraits]/descendant::heading[1]
+              /a[@class = 'trait'][contains(concat(' ', $supertraits, ' '), concat(' ', ., ' '))]
+            - >-
+              div[@id = 'trait-implementations-list'][$sort != 'trait']
+              /descendant::impl[find(., $self-pattern) = $own-type]
+              /a[@class = 'trait'][. = find(.., $trait-pattern)][1]
+          through the blanket impl of: >-
+            h2[@id = 'blanket-implementations']/following-sibling::*/descendant-or-self::*[self::h3 or self::impl]
+            /a[@class = 'trait'][. = find(.., $trait-pattern)][1]
+          through the alias of: >-
+            self::*[$sort = 'type']/descendant::heading[1]
+            /text()[substring(., string-length() - 2) = ' = '][last()]/following-sibling::a[1]
+            [starts-with(find(.., '^[^=]*(?:<.*?>)? = (.*)'), .)]
         name: $item
         kind: >-
           if($sort = 'attr' or $sort = 'derive', 'macro',
@@ -143,6 +200,11 @@ steps:
         deprecated: *deprecated
         doc: *doc
 
+      # A primitive has no heading.
+      - <<: *type
+        select: descendant::item[$sort = 'primitive']
+        declaration: $item
+
       - select: descendant::member
         let:
           prefix: substring-before(@id, '.')
@@ -154,13 +216,32 @@ steps:
           impl: >-
             ancestor::div[@class = 'impl-items'][1]/preceding-sibling::*[impl or */impl][1]//impl
           impl-type: substring($impl, 1, string-length($impl) - string-length($where))
+          # A page also shows the impls that only mention its type, such as `impl From<Mine> for String`.
+          self-type: find($impl-type, $self-pattern)
+          # The link to such another self type: `struct alloc::string::String`, or `primitive`.
+          other-link: >-
+            self::*[$self-type != $own-type and $self-type]
+            /ancestor::div[@class = 'impl-items'][1]/preceding-sibling::*[impl or */impl][1]//impl
+            [$sort != 'type' or not(contains(ancestor::item/descendant::heading[1], $self-type))]
+            /a[. = $self-type][last()]/@*[name() = 'title' or . = 'primitive'][last()]
+          is-shape: >-
+            $self-type != $own-type and $sort != 'type' and string-length($self-type) = 1
+            and contains('[;()*!', $self-type)
+          is-primitive: $is-shape or starts-with($other-link, 'primitive')
+        # Within one crate, the self type's own page shows it too.
+        when: >-
+          not($is-primitive and ($crate = 'std' or $crate = 'core')
+          or starts-with(substring-after($other-link, ' '), concat($crate, '::')))
+        module: if($is-primitive, 'std', find($other-link, ' (.*)::'))
         # A repeated id ends in a counter.
         name: find(@id, '([^.-]+)(?:-\d+)?$')
         kind: >-
           if($variant or $prefix = 'structfield', 'field', if($prefix = 'variant', 'variant',
           if($prefix = 'associatedtype', 'type', if($prefix = 'associatedconstant', 'constant', 'method'))))
         anchor: "@id"
-        parent: if($variant, concat($item, '::', $variant), $item)
+        parent: >-
+          if($is-shape, substring-before(substring-after($shapes, $self-type), ' '),
+          if($other-link, $self-type, if($variant, concat($item, '::', $variant), $item)))
         owner: first(replace(concat($impl-type, ' ', $where), ',$', ''), $type-heading)
         # The page of an alias repeats the members of the type that it stands for.
         minor: >-

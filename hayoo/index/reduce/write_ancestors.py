@@ -13,7 +13,7 @@ from hayoo.index.config import Config
 from hayoo.index.format.generation import Ancestor
 from hayoo.index.format.tables import write_keyed_table
 from hayoo.index.reduce.linker import Linker
-from hayoo.index.reduce.plan import Declaration, Plan
+from hayoo.index.reduce.plan import Declaration, Place, Plan
 from hayoo.languages import language
 
 _FURTHEST = 8
@@ -60,25 +60,33 @@ class _Types:
     def _find_bases(self, heir: Declaration) -> Iterator[tuple[str, Declaration]]:
         for relation, name, href in heir.bases:
             linked = self._linker.definition(heir.definition.page, href) if href else None
-            if base := self._by_number.get(-1 if linked is None else linked) or self._named(
-                heir, name
-            ):
+            base = None if linked is None else self._by_number.get(linked)
+            if base := base or self._named(heir, name, href):
                 yield relation, base
 
-    def _named(self, heir: Declaration, written: str) -> Declaration | None:
-        """With no link, it is the nearest namesake that the written path fits."""
+    def _named(self, heir: Declaration, written: str, href: str) -> Declaration | None:
+        """With no live link, it is the nearest namesake that the dead link or the path fits."""
         here = self._modules[heir.definition.page]
         path = dotted(re.split(r"[<\[(]", written)[0].strip())
         first, name = path.partition(".")[0], path.rpartition(".")[2]
+        *folders, file = re.split("[?#]", href)[0].split("/")
+        may_be_near = "://" not in href
 
-        def fit(other: Declaration) -> tuple[bool, ...]:
+        def likeness(place: Place) -> int:
+            """A link to a published copy has the same file, and some of the same folders."""
+            *its_folders, its_file = self._modules[place.page].file.split("/")
+            return len({*folders} & {*its_folders}) if its_file == file else 0
+
+        def fit(other: Declaration) -> tuple[int, ...]:
             paths, there = self._paths(other), self._modules[other.definition.page]
             # `flask.app.Flask` may be documented as `flask.Flask`.
             is_same_root = first != name and any(each.startswith(f"{first}.") for each in paths)
+            linked = max(map(likeness, other.definition.places))
             if first != name:
-                return any(f".{each}".endswith(f".{path}") for each in paths), is_same_root
+                return any(f".{each}".endswith(f".{path}") for each in paths), linked, is_same_root
             is_built_in = there.name in language(there.language).always_imported
-            return there.name == here.name, is_built_in, there.site == here.site
+            is_beside, is_same_site = there.name == here.name, there.site == here.site
+            return linked, may_be_near and is_beside, is_built_in, may_be_near and is_same_site
 
         namesakes = (
             each for each in self._by_name.get((here.language, name), ()) if each is not heir

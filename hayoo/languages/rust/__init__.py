@@ -1,10 +1,16 @@
 """Rust."""
 
-from hayoo.model.language import Language
+from hayoo.model.language import Declared, Language
 
 _BINARY_OPERATORS = {
     "+": "Add", "-": "Sub", "*": "Mul", "/": "Div", "%": "Rem",
     "&": "BitAnd", "|": "BitOr", "^": "BitXor", "<<": "Shl", ">>": "Shr",
+}  # fmt: skip
+# These come with the compiler, but are not in scope until they are asked for.
+_UNLINKED_CRATES = ("alloc", "proc_macro", "test")
+# The modules of `std::os` that are not named after one `target_os`.
+_SYSTEMS = {
+    "unix": "unix", "windows": "windows", "darwin": 'target_vendor = "apple"', "fd": "", "raw": "",
 }  # fmt: skip
 
 
@@ -43,3 +49,34 @@ class Rules(Language):
         "string": "str", "int": "usize", "float": "f64", "bool": "bool", "char": "char",
         "list": "Vec", "optional": "Option", "map": "HashMap", "set": "HashSet",
     }  # fmt: skip
+
+    def qualified_name(self, entry: Declared, module: str) -> str:
+        """Beside macros, the library's root holds only primitives and keywords: `str::split`."""
+        has_path = module not in self.always_imported or entry.kind == "macro"
+        return super().qualified_name(entry, module if has_path else "")
+
+    def import_line(self, entry: Declared, module: str) -> str:
+        """Offer none for what needs a nightly compiler, or has no known public path."""
+        if module in self.always_imported or {"feature", "foreign_module"} & {
+            *(entry.fields or ())
+        }:
+            return ""
+        path = module.split("::")
+        if entry.kind != "module":
+            path.append((entry.parent or entry.name).partition("::")[0])
+        line = f"use {'::'.join(path)};"
+        if condition := _platform(module):
+            return f"#[cfg({condition})] {line}"
+        if path[0] in _UNLINKED_CRATES:
+            return f"extern crate {path[0]};" + f" {line}" * (len(path) > 1)
+        return line
+
+
+def _platform(module: str) -> str:
+    """The library's docs show every platform's modules, but a build has only its own."""
+    match module.split("::"):
+        case ["std" | "core", "arch", architecture, *_]:
+            return f'target_arch = "{architecture}"'
+        case ["std", "os", system, *_]:
+            return _SYSTEMS.get(system, f'target_os = "{system}"')
+    return ""

@@ -11,7 +11,7 @@ from w3lib.encoding import html_to_unicode
 from hayoo.common import limits
 from hayoo.common.errors import PageError
 from hayoo.common.xpath import check_xpath, xpath
-from hayoo.common.yamlfile import Settings
+from hayoo.common.yamlfile import Settings, check_pattern
 from hayoo.model.kinds import PROSE
 from hayoo.model.reader import Element, RawPage
 from hayoo.readers.html import steps
@@ -50,10 +50,13 @@ class Cut(Settings, frozen=True):
 
     start: str
     end: str
+    # A pattern for the pieces of it that are needed after all.
+    keep: str = ""
 
     def __post_init__(self) -> None:
         if not self.start or not self.end:
             raise ValueError("give both 'start' and 'end' some text.")
+        check_pattern(self.keep)
 
     def apply(self, content: bytes) -> bytes:
         start, end = self.start.encode(), self.end.encode()
@@ -63,6 +66,9 @@ class Cut(Settings, frozen=True):
                 break
             kept.append(content[position:found])
             position = stop + len(end)
+            if self.keep:
+                pieces = re.finditer(self.keep.encode(), content[found:position], re.DOTALL)
+                kept += (piece[0] for piece in pieces)
         return b"".join([*kept, content[position:]])
 
 

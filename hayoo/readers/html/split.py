@@ -1,6 +1,7 @@
 """The step that cuts a page into entries, by rules that say in XPath where each part is."""
 
 import re
+from collections.abc import Iterator
 from copy import deepcopy
 from typing import Any
 
@@ -55,7 +56,7 @@ class Rule(Settings, frozen=True):
     type_head: str = ""
     without_scope: bool = False
     # From the words for a relation, such as `inherited from`, to the names or links of the types.
-    bases: dict[str, str] = {}
+    bases: dict[str, str | list[str]] = {}
 
     def expression(self, key: str) -> str:
         written: str = getattr(self, key)
@@ -89,7 +90,8 @@ class Split(Step, tag="split", frozen=True):
             parts = map(rule.expression, (*_ATTRIBUTES, *_TEXTS, "signature", "declaration"))
             expressions = filter(None, (*parts, *listed(rule.doc), rule.when, rule.minor))
             variables = _checked(rule.let, known)
-            check_xpath(*expressions, *rule.bases.values(), variables=variables)
+            bases = (path for paths in rule.bases.values() for path in listed(paths))
+            check_xpath(*expressions, *bases, variables=variables)
             apart = list(filter(None, map(rule.expression, _HEADING_PARTS)))
             if each := rule.parameters:
                 check_xpath(each.select, nodes=True, variables=variables)
@@ -125,8 +127,10 @@ class Split(Step, tag="split", frozen=True):
         for key in _TEXTS:
             if text := as_text(value(rule.expression(key))):
                 add(entry, key, text)
-        for relation, expression in rule.bases.items():
-            _add_bases(entry, relation, value(expression))
+        for relation, paths in rule.bases.items():
+            named = (base for path in listed(paths) for base in _bases(value(path)))
+            for name, href in dict.fromkeys(named):
+                add(entry, "base", name).attrib.update({"relation": relation, "href": href})
         for key in _MARKUP:
             if found := [each for path in listed(getattr(rule, key)) if (each := value(path))]:
                 part = _copied(add(entry, key), found)
@@ -169,14 +173,13 @@ class Split(Step, tag="split", frozen=True):
         links.write(heading, spell(parts))
 
 
-def _add_bases(entry: Element, relation: str, found: Any) -> None:
+def _bases(found: Any) -> Iterator[tuple[str, str]]:
     """Each element is one type. Plain text is a list of types, with commas between them."""
     for item in found if isinstance(found, list) else [found]:
         is_element = isinstance(item, Element)
         for name in [as_text([item])] if is_element else as_text(item).split(","):
             if name.strip():
-                href = item.get("href", "") if is_element else ""
-                add(entry, "base", name).attrib.update({"relation": relation, "href": href})
+                yield name.strip(), item.get("href", "") if is_element else ""
 
 
 def _checked(variables: dict[str, str], known: list[str]) -> list[str]:
