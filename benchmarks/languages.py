@@ -1,7 +1,9 @@
 """Measures the generators and languages beyond Haddock. docs/benchmarks.md has the figures."""
 
 import argparse
+import re
 import runpy
+from collections import defaultdict
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from urllib.parse import unquote
@@ -14,6 +16,8 @@ from hayoo.answers.index import Index, snapshot_of
 from hayoo.common.naming import dotted
 
 HERE = Path(__file__).parent
+# `8.1.2.` or `B.3.`, which nobody types.
+_NUMBERING = re.compile(r"^(?:\w{1,2}\.)+\s+")
 
 
 def recall(generator: str, site: Path, index: Index, shows_misses: bool) -> None:
@@ -57,6 +61,29 @@ def quality(index: Index, files: list[Path], is_filtered: bool, shows_misses: bo
             print("   ", *miss, sep="  ")
 
 
+def headings(index: Index, shows_misses: bool) -> None:
+    """Search for each section's heading. A translation's untranslated bodies have their own row."""
+    groups = defaultdict(list)
+    for entry in snapshot_of(index).export():
+        if entry["kind"] == "section":
+            groups[entry["package"], entry["language"]].append(entry)
+    print(f"{'package':16}{'body':6}{'sections':>9}{'first':>7}{'in five':>9}")
+    for (package, language), sections in sorted(groups.items()):
+        first, missed = 0, []
+        for section in sections:
+            query = _NUMBERING.sub("", section["name"])
+            try:
+                urls = [hit.url for hit in index.search(query, limit=5)]
+            except hayoo.HayooError:
+                urls = []
+            first += section["url"] in urls[:1]
+            if section["url"] not in urls:
+                missed.append(query)
+        print(f"{package:16}{language:6}{len(sections):9}{first:7}{len(sections) - len(missed):9}")
+        for miss in missed if shows_misses else ():
+            print("   ", miss)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--misses", action="store_true")
@@ -69,7 +96,11 @@ def main() -> None:
     add("index")
     add("queries", nargs="*", type=Path, default=sorted((HERE / "queries/languages").iterdir()))
     add("--filtered", action="store_true", help="add language: to each query")
+    commands.add_parser("headings").add_argument("index")
     options = parser.parse_args()
+    if options.what == "headings":
+        headings(hayoo.open(options.index), options.misses)
+        return
     if options.what == "quality":
         quality(hayoo.open(options.index), options.queries, options.filtered, options.misses)
         return
