@@ -34,6 +34,8 @@ class Entry(msgspec.Struct, array_like=True, frozen=True, gc=False):
     is_minor: bool = False
     # The types whose members this one has too, the nearest first.
     bases: tuple[Base, ...] = ()
+    # The language of a section's page, if its text has been left in another.
+    heading_language: str = ""
 
 
 class Instance(msgspec.Struct, array_like=True, frozen=True, gc=False):

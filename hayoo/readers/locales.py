@@ -38,9 +38,10 @@ def with_languages(extract: ExtractedPage, path: str) -> ExtractedPage:
         found["en"] //= 2
         page = "en" if max(found.values()) <= found["en"] else found.most_common(1)[0][0]
     for number in sections:
-        is_untranslated = page != "en" and _is_english(entries[number].doc, page)
-        homes[number] = "en" if is_untranslated else page, ""
-        entries[number] = replace(entries[number], is_minor=is_untranslated)
+        homes[number] = page, ""
+        if page != "en" and _is_english(entries[number].doc, page):
+            homes[number] = "en", ""
+            entries[number] = replace(entries[number], is_minor=True, heading_language=page)
     return replace(extract, entries=entries, homes=homes)
 
 

@@ -26,7 +26,7 @@ from hayoo.readers.pages import Readers
 from hayoo.sources.pages import Folder, read_page
 
 # Raise this when a part's layout, or what extraction puts in it, changes.
-_PART_FORMAT = 2
+_PART_FORMAT = 3
 Record = TypeVar("Record")
 
 

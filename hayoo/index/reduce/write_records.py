@@ -32,8 +32,8 @@ def write_records(plan: Plan, config: Config, folder: Path) -> dict[str, Any]:
             module = plan.modules[definition.places[0].module]
             previews[context.name] = read(entry, home_parts(module, plan.sites[module.site]))
         places = [_short(place) for place in definition.places]
-        # The bases come last in an entry, and are stored apart.
-        return _encode([*msgspec.structs.astuple(entry)[:-1], previews, definition.page, places])
+        # The last two fields are stored apart: the bases, and the heading's language as terms.
+        return _encode([*msgspec.structs.astuple(entry)[:-2], previews, definition.page, places])
 
     tally = _Tally(plan)
 

@@ -11,7 +11,7 @@ import tantivy
 from hayoo.common.naming import dotted
 from hayoo.index.config import Config, Context
 from hayoo.index.format import fields, scopes
-from hayoo.index.format.analysis import Analyzer
+from hayoo.index.format.analysis import Analyzer, depends_on_language
 from hayoo.index.format.scopes import term
 from hayoo.index.reduce.documents import home_parts, reads_only_home, text_reader, with_entries
 from hayoo.index.reduce.plan import Definition, Plan
@@ -49,6 +49,11 @@ def write_text(plan: Plan, config: Config, folder: Path) -> dict[str, Any]:
                 own.append(fill)
         return home, shared, own
 
+    headings = [
+        position
+        for position, c in enumerate(config.contexts)
+        if c.takes(SECTION) and c.xpath in ("name", "parent") and depends_on_language(c.tokeniser)
+    ]
     scope = _ScopeWriter(plan)
     spread = config.ranking.words["importance_range"]
     sentence_spread = spread ** config.ranking.words["sentence_importance"]
@@ -70,6 +75,9 @@ def write_text(plan: Plan, config: Config, folder: Path) -> dict[str, Any]:
                 add(field, terms)
             for fill in own:
                 for field, terms in fill(entry, home):
+                    add(field, terms)
+            for position in headings if entry.heading_language else ():
+                for field, terms in filler(position, entry.heading_language)(entry, home):
                     add(field, terms)
         writer.add_document(document)
     writer.commit()
