@@ -68,10 +68,14 @@ ranking:
     all_in_name: 0.8
     in_order: 0.3
     # Sections have few of the signals of importance, so in a sentence they count this many times.
-    prose_boost: 1.5
+    prose_boost: 1.43
     prose_exponent: 0.5
-    # In prose, a language in which the words are rarer counts as that ratio to this power.
+    # A language in which fewer sections have the words counts as that ratio to this power.
     unlikely_language: 0.3
+    # A word's share of a section's score grows as its rarity to 1 plus this power.
+    rare_word: 0.5
+    # A bonus for a translated heading over untranslated text, which is minor and lacks its words.
+    translated_heading: 1
 
   # Costs of a type match. The lowest sum wins.
   types:

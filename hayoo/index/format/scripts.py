@@ -83,6 +83,19 @@ STOP_WORDS = {
     ),
     "urdu": _words("کا کی کے کو نے سے میں پر اور یا ہے ہیں تھا تھی تھے یہ وہ کہ بھی تو ہی ایک اس"),
 }
+# What makes a question of a query, and is missing from the language's stop words. Docs seldom ask,
+# so these words would seem rare.
+QUESTION_WORDS = {
+    "ar": _words("كيفية ماذا لماذا متى أين هل يمكن يمكنني أستطيع أريد"),
+    "de": _words("warum wieso weshalb wann wer womit wozu möchte"),
+    "en": _words(
+        "how what why when where which who do does did can could should would i me my we you your"
+    ),
+    "es": _words("cómo cuál cuándo dónde puedo"),
+    "fr": _words("comment pourquoi quand où quoi"),
+    "it": _words("cosa quando posso"),
+    "pt": _words("onde qual porque posso"),
+}
 
 
 def bigrams(word: str) -> list[str]:

@@ -1,23 +1,44 @@
-"""Scores plain words against sections of prose, reading them in each language that is indexed."""
+"""Scores plain words against sections of prose, reading them in each language that is indexed.
+
+The likeliest language says how much each word tells. The others are searched too, for less.
+"""
 
 from collections.abc import Mapping, Sequence
-from math import log, prod, sqrt
+from math import exp, log, sqrt
 from typing import NamedTuple
 
 from tantivy import Occur, Query
 
-from hayoo.search.text.index import BM25_CEILING, Context, TextIndex, any_of
+from hayoo.index.format.analysis import fold
+from hayoo.index.format.scripts import QUESTION_WORDS, normalise
+from hayoo.search.text.index import BM25_CEILING, Context, TextIndex, any_of, within
 from hayoo.search.text.sentences import GREATEST_RARITY, words_needed
 
 _SHORTEST_IN_COMPOUND = 5
+# The language of what a translator has left as it was.
+_UNTRANSLATED = "en"
+# What a stop word or a question word tells, where it is searched at all.
+_LEAST_RARITY = 0.5
+# A word with this share of the greatest weight is enough by itself, in a heading.
+_TELLING = 0.5
 
 
 class _Reading(NamedTuple):
     """The words as one language has them."""
 
     language: str
-    # For each word that is no stop word: its terms, and how many sections have each.
-    words: dict[str, list[tuple[str, int]]]
+    # How many of its sections have each word.
+    having: dict[str, int]
+    # The words that are not its stop words, and those of them that do more than ask.
+    words: list[str]
+    topics: list[str]
+
+    @property
+    def commonness(self) -> float:
+        """Counts are compared, since text on other subjects would lower a language's shares."""
+        # Technical text in any language quotes English, so that wins what is close.
+        prior = log(2) * (self.language == _UNTRANSLATED)
+        return exp((prior + sum(log(n + 0.1) for n in self.having.values())) / len(self.having))
 
 
 class Prose:
@@ -27,86 +48,151 @@ class Prose:
         # tantivy averages a field's length over the API entries too, so every section seems long.
         self._dilution = sqrt(index.searcher.num_docs / sum(index.sections.values()))
         self._readings = [self._read(language) for language in index.sections]
+        self._likeliest = max(self._readings, key=lambda reading: reading.commonness)
+        self._topics = self._likeliest.topics or list(self._likeliest.having)
+        self._weights = self._weigh()
+        # The last word may be half typed.
+        is_known = any(reading.having[words[-1]] for reading in self._readings)
+        self._unfinished = "" if is_known else words[-1]
 
     def _read(self, language: str) -> _Reading:
-        content, headings = (self._index.contexts[name] for name in ("content", "headings"))
-        analyzer, having = content.in_language(language).analyzer, self._index.searcher.doc_freq
-        words = {
-            word: [(t, having(content.field, t) + having(headings.field, t)) for t in terms]
-            for word in self._words
-            if (terms := analyzer.terms(word))
-        }
-        return _Reading(language, words)
+        index, having, words = self._index, {}, []
+        content, headings, raw = (index.contexts[name] for name in ("content", "headings", "raw"))
+        frequency = index.searcher.doc_freq
+        for word in dict.fromkeys(self._words):
+            if terms := content.in_language(language).analyzer.terms(word):
+                words.append(word)
+                counts = (frequency(content.field, t) + frequency(headings.field, t) for t in terms)
+                having[word] = min(counts)
+            elif terms := raw.analyzer.terms(word):
+                found = within(index.whole(raw, terms), index.in_language(language))
+                having[word] = index.count(found) + 1
+            else:
+                having[word] = 0
+        asking = QUESTION_WORDS.get(language, ())
+        topics = [word for word in words if fold(normalise(word)) not in asking]
+        return _Reading(language, having, words, topics or words)
 
-    def _likelihood(self, reading: _Reading) -> float:
-        """Return how common the words are in a language. A stop word is very common."""
+    def _rarity(self, word: str) -> float:
+        """It is the same in every reading, or a language that merely quotes the word would win."""
+        if word not in self._topics:
+            return _LEAST_RARITY
+        reading = self._likeliest
+        if not reading.having[word]:
+            reading = max(self._readings, key=lambda other: other.having[word])
         sections = self._index.sections[reading.language]
-        shares = [
-            min(having for _, having in terms) / (sections + 20) + 1e-5
-            for terms in reading.words.values()
-        ]
-        return float(prod(shares) ** (1 / len(self._words)))
+        return min(log(2 + sections / (reading.having[word] + 0.5)), GREATEST_RARITY)
+
+    def _weigh(self) -> dict[str, float]:
+        """Shift weight to the rare words. The sum stays, so sections gain nothing on an API."""
+        rarities = {word: self._rarity(word) for word in self._likeliest.words or self._topics}
+        power = 1 + self._rates["rare_word"]
+        scale = sum(rarities.values()) / sum(rarity**power for rarity in rarities.values())
+        return {word: scale * self._rarity(word) ** power for word in self._words}
 
     def query(self, exponent: float, may_skip: bool = True) -> tuple[Query, float]:
         """Return the query, and about the most that it scores. Weights count to `exponent`."""
-        readings = [reading for reading in self._readings if reading.words]
-        total = sum(self._index.sections.values())
-        # A word is as rare in every language, or the one that merely quotes it would win.
-        having = {
-            word: sum(min(n for _, n in r.words[word]) for r in readings if word in r.words)
-            for word in self._words
-        }
-        rarity = {w: min(log(2 + total / (n + 0.5)), GREATEST_RARITY) for w, n in having.items()}
-        # The last word may be half typed.
-        unfinished = self._words[-1] if not having[self._words[-1]] else ""
-        likeliest = max(map(self._likelihood, readings), default=1)
+        readings = [r for r in self._readings if {*r.words} & {*self._topics}]
+        # Another language has English stop words only where it quotes English.
+        if not self._likeliest.words and self._likeliest.language == _UNTRANSLATED:
+            readings = []
         queries = [
             Query.boost_query(
-                self._in_language(reading, rarity, unfinished, exponent, may_skip),
-                (self._likelihood(reading) / likeliest) ** self._rates["unlikely_language"],
+                self._in_language(reading, exponent, may_skip),
+                (reading.commonness / self._likeliest.commonness)
+                ** self._rates["unlikely_language"],
             )
             for reading in readings
-            if not all(having.values()) or any(n for ts in reading.words.values() for _, n in ts)
+            if not all(self._likeliest.having.values()) or any(reading.having.values())
         ]
-        # Some words are stop words in every language, and the raw text alone has them.
-        for context in (c for c in self._contexts if not readings and not c.depends_on_language):
-            if terms := context.analyzer.terms(" ".join(self._words)):
+        # Only the raw text has the stop words of the likeliest language.
+        for context in self._contexts if not self._likeliest.words else ():
+            terms = context.analyzer.terms(" ".join(self._words))
+            if terms and not context.depends_on_language:
                 queries.append(Query.const_score_query(self._index.whole(context, terms), 0.1))
         weights = sum(context.weight**exponent for context in self._contexts)
-        return any_of(queries), BM25_CEILING * weights * sum(rarity.values())
+        # Two readings can find one section, by its heading and by its text.
+        return Query.disjunction_max_query(queries), BM25_CEILING * weights * sum(
+            self._weights.values()
+        )
 
-    def _in_language(
-        self,
-        reading: _Reading,
-        rarity: Mapping[str, float],
-        unfinished: str,
-        exponent: float,
-        may_skip: bool,
-    ) -> Query:
-        contexts = [context.in_language(reading.language) for context in self._contexts]
-        scored = []
-        for word in reading.words:
-            ways = (
-                way
-                for context in contexts
-                for way in self._ways(context, word, word == unfinished, context.weight**exponent)
-            )
-            # A word in both the heading and the text says more than in either.
-            either = Query.disjunction_max_query(list(ways), self._rates["other_contexts"])
-            scored.append((Occur.Should, Query.boost_query(either, rarity[word])))
-        needed = words_needed(len(scored), may_skip)
-        clauses = [(Occur.Must, Query.boolean_query(scored, needed))]
-        bonus = self._rates["in_order"] * sum(rarity[word] for word in reading.words)
-        for context in contexts if len(scored) > 1 else ():
-            terms = context.analyzer.terms(" ".join(self._words))
-            if len(terms) > 1 and context.name in ("headings", "content"):
-                phrase = self._index.whole(context, terms, slop=1)
-                clauses.append((Occur.Should, Query.const_score_query(phrase, bonus)))
+    def _in_language(self, reading: _Reading, exponent: float, may_skip: bool) -> Query:
+        index, language = self._index, reading.language
+        contexts = [context.in_language(language) for context in self._contexts]
         # The raw text is the same in every language.
-        clauses.append((Occur.Must, self._index.in_language(reading.language)))
-        return Query.boolean_query(clauses)
+        own = within(
+            self._matching(reading, contexts, exponent, may_skip), index.in_language(language)
+        )
+        if language == _UNTRANSLATED or _UNTRANSLATED not in index.sections:
+            return own
+        # An untranslated text has its heading in the language of its page too.
+        headings = index.contexts["headings"].in_language(language)
+        headed = any_of([self._word(word, [headings], 1) for word in reading.topics])
+        untranslated = within(headed, index.in_language(_UNTRANSLATED))
+        if not index.count(untranslated):
+            return own
+        contexts = [
+            context.in_language(_UNTRANSLATED if context.name == "content" else language)
+            for context in self._contexts
+        ]
+        found = within(self._matching(reading, contexts, exponent, may_skip), untranslated)
+        # In a less likely language, the heading is probably as untranslated as the text.
+        bonus = self._rates["translated_heading"] * (reading is self._likeliest)
+        return any_of([own, Query.boost_query(found, 1 + bonus)])
 
-    def _ways(self, context: Context, word: str, is_unfinished: bool, weight: float) -> list[Query]:
+    def _matching(
+        self, reading: _Reading, contexts: list[Context], exponent: float, may_skip: bool
+    ) -> Query:
+        weights = self._weights
+        scored = {
+            word: Query.boost_query(self._word(word, contexts, exponent), weights[word])
+            for word in reading.words
+        }
+        if len(self._words) == 1:
+            return any_of(list(scored.values()))
+        ways = list(scored.values())
+        bonus = self._rates["in_order"] * sum(weights.values())
+        # Beside a single word, stop words are all that can tell one section from the next.
+        for context in contexts:
+            terms = context.analyzer.terms(" ".join(self._words))
+            ordered = ("headings", "content") if len(scored) > 1 else ("raw",)
+            if len(terms) > 1 and context.name in ordered:
+                phrase = self._index.whole(context, terms, slop=1)
+                ways.append(
+                    Query.const_score_query(phrase, bonus * max(context.weight, 1) ** exponent)
+                )
+        return within(any_of(ways), self._enough(reading, contexts, scored, may_skip))
+
+    def _enough(
+        self, reading: _Reading, contexts: list[Context], found: dict[str, Query], may_skip: bool
+    ) -> Query:
+        """In the likeliest language, the rarest word will do, or a telling one in the heading."""
+
+        def most_of(words: list[str]) -> Query:
+            clauses = [(Occur.Should, found[word]) for word in words]
+            return Query.boolean_query(clauses, words_needed(len(words), may_skip))
+
+        enough = most_of(reading.topics if may_skip else reading.words)
+        if reading is not self._likeliest:
+            return within(enough, most_of([word for word in found if word in self._topics]))
+        if not may_skip:
+            return enough
+        weights = self._weights
+        most = max(weights[word] for word in reading.topics)
+        headings = [context for context in contexts if context.name == "headings"]
+        alone = [
+            found[word] if weights[word] == most else self._word(word, headings, 1)
+            for word in reading.topics
+            if weights[word] >= _TELLING * most
+        ]
+        return any_of([enough, *alone])
+
+    def _word(self, word: str, contexts: list[Context], exponent: float) -> Query:
+        ways = [way for c in contexts for way in self._ways(c, word, c.weight**exponent)]
+        # A word in both the heading and the text says more than in either.
+        return Query.disjunction_max_query(ways, self._rates["other_contexts"])
+
+    def _ways(self, context: Context, word: str, weight: float) -> list[Query]:
         index, terms = self._index, context.analyzer.terms(word)
         known = [term for term in terms if index.has_term(context.field, term)]
         ways = []
@@ -124,11 +210,16 @@ class Prose:
             ways.append(scaled(terms, 1))
         # Japanese comes without spaces, so one word may be a whole sentence.
         if len(terms) > 2 and not word.isascii() and 2 * len(known) >= len(terms):
-            pieces = [(Occur.Should, scaled([term], 0.8 / len(terms))) for term in known]
+            rarities = [index.idf(context, term) for term in known]
+            scale = 0.8 * len(known) / len(terms) / sum(rarities)
+            pieces = [
+                (Occur.Should, scaled([term], scale * rarity))
+                for term, rarity in zip(known, rarities, strict=True)
+            ]
             ways.append(Query.boolean_query(pieces, (len(terms) + 1) // 2))
         # A heading may run words together, as German does.
         is_in_compound = context.name == "headings" and len(word) >= _SHORTEST_IN_COMPOUND
-        if terms and (is_unfinished or is_in_compound):
+        if terms and (word == self._unfinished or is_in_compound):
             share = self._rates["prefix" if is_in_compound else "prose_prefix"]
             ways.append(Query.const_score_query(index.prefix(context, terms), weight * share))
         return ways
