@@ -42,7 +42,8 @@ def mixed(tmp_path_factory):
         ("tables.current.groupby", "tables.Frame.groupby", "current has the type Frame"),
         ("Frame.describe", "tables.Labelled.describe", "inherited from Labelled"),
         ("Rack::sort", "cellar::Bottles::sort", "through Deref to Bottles"),
-        ("cellar::Rack::describe", "cellar::Describe::describe", "through the blanket impl of Describe"),
+        ("cellar::Rack::describe", "cellar::Describe::describe",
+         "through the blanket impl of Describe"),
         ("Rack.stream", "cellar.Stock#stream", "inherited from Stock"),
         ("Rack#size", "cellar.Rack#size", "qualified name"),
         ("Cellar.main.size", "cellar.Rack#size", "main has the type Rack"),
@@ -227,13 +228,11 @@ def test_a_correction_is_offered_though_the_filters_rule_it_out(index):
     assert (results.total, results.suggestion) == (0, "declutter kind:class")
 
 
-@pytest.mark.parametrize(
-    "query",
-    [
-        *(" ".join(form % c for c in islice(cycle(ascii_lowercase), 64)) for form in ("!%s", "%s", "~%sel", "%s.a")),
-        "a -> b -> c",
-    ],
-)  # fmt: skip
+def many(form):
+    return " ".join(form % letter for letter in islice(cycle(ascii_lowercase), 64))
+
+
+@pytest.mark.parametrize("query", [*map(many, ("!%s", "%s", "~%sel", "%s.a")), "a -> b -> c"])
 def test_every_kind_of_query_stops_at_the_work_limit(mixed, monkeypatch, query):
     """The clock is ours: it stands still, and then it moves a tenth of the limit at each look."""
     monkeypatch.setattr("hayoo.search.work.thread_time", lambda: 0)
