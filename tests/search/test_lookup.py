@@ -188,7 +188,7 @@ def test_an_older_index_says_that_it_lacks_those_filters(tmp_path):
 
 
 @pytest.mark.parametrize(
-    "query", ["IO Day", "Read a Label", "Maybe Grams", "Web Server (HTTP)", "s"]
+    "query", ["IO Day", "Read a Label", "Grams -> Grams", "Web Server (HTTP)", "s"]
 )
 def test_every_facet_gives_hits_by_the_same_reading(mixed, query):
     results, ranking = snapshot_of(mixed).answer(query, 0, 60, None)

@@ -11,7 +11,7 @@ class Rules(Language):
     name_import, module_import = "from {module} import {name}", "import {module}"
     always_imported = ("builtins",)
     alias_patterns = (
-        r"\bimport (?P<target>[\w.]+) as (?P<name>\w+)",
+        r"(?m)(?:^|>>>|\]:) *+import (?P<target>[\w.]+) as (?P<name>\w+)",
         r"\bfrom (?P<module>[\w.]+) import (?P<target>\w+) as (?P<name>\w+)",
         r"(?m)(?:^|>>>|\]:) *+(?P<name>\w++) = (?P<target>[\w.]++)\(",
         r"\bwith (?P<target>[\w.]+)\([^\n()]*\) as (?P<name>\w+)",
