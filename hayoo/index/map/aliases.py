@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from hayoo.common.naming import dotted
 from hayoo.languages import language
 
-_MOST_IN_FOLDER = 200
+_MOST_IN_FOLDER = 2000
 
 
 def aliases_in(examples: Iterable[tuple[str, str]]) -> set[str]:

@@ -57,7 +57,10 @@ def _keys(draft: Draft) -> "array[int]":
     sets: dict[str, list[str]] = {}
     for site in layout.sites:
         sets.setdefault(site.package, []).extend(site.sets)
-    sites = [crc32(repr((site, sets[site.package])).encode()) for site in layout.sites]
+    sites = [
+        crc32(repr((site, sets[site.package], notes)).encode())
+        for site, notes in zip(layout.sites, layout.version_notes, strict=True)
+    ]
     parts = [crc32(repr((Path(item.part).name, item.files)).encode()) for item in layout.inputs]
     modules = [sites[m.site] << 32 | crc32(m.name.encode()) for m in layout.modules]
     pages = [

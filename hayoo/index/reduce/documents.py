@@ -13,6 +13,8 @@ from hayoo.index.format import doctext
 from hayoo.index.format.sites import Site
 from hayoo.index.map.parts import PageText
 from hayoo.index.reduce.plan import Definition, Module, Plan, package_entry
+from hayoo.index.reduce.version_notes import with_inherited_notes
+from hayoo.languages import language
 from hayoo.model.entry import Entry
 from hayoo.model.reader import Element
 from hayoo.readers.trees import add, evaluate, remove, select
@@ -32,7 +34,8 @@ _OF_HOME = ("module", "package", "version", "category", "language")
 def with_entries(plan: Plan, least_text_id: int = 0) -> Iterator[tuple[Definition, Entry]]:
     """Yield every definition with its content, page by page."""
     for page, definitions in plan.pages(PageText, least_text_id):
-        site = plan.sites[plan.modules[definitions[0].page].site]
+        number = plan.modules[definitions[0].page].site
+        site, notes = plan.sites[number], plan.layout.version_notes
         for definition in definitions:
             if definition.is_instance:
                 (text, links, anchor, _, source), _ = page.instances[definition.position]
@@ -45,6 +48,10 @@ def with_entries(plan: Plan, least_text_id: int = 0) -> Iterator[tuple[Definitio
             entry = package_entry(page.entries, definition.position, site.package)
             if entry.kind == "package" and not entry.doc and site.synopsis:
                 entry = replace(entry, doc=f"<p>{escape(site.synopsis, False)}</p>")
+            if notes[number]:
+                modules = [plan.modules[place.module] for place in definition.places]
+                places = [(module.name, notes[module.site]) for module in modules]
+                entry = with_inherited_notes(entry, language(page.language), places)
             yield definition, entry
 
 

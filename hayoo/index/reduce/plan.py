@@ -15,6 +15,7 @@ import msgspec
 from hayoo.index.format.sites import Site
 from hayoo.index.format.tables import Table, write_table
 from hayoo.index.map.parts import Content, PartPages, read_part, write_part
+from hayoo.index.reduce.version_notes import VersionNote
 from hayoo.model.entry import Base, Entry
 
 
@@ -82,6 +83,8 @@ class Layout(msgspec.Struct):
     modules: list[Module] = []
     # For each site, its share of the links between packages, from 0 to 1.
     site_ranks: list[float] = []
+    # For each site, what its modules and types pass on to their members.
+    version_notes: list[dict[str, VersionNote]] = []
 
     # The generation whose text index is carried on, the first text id that it lacks, and those
     # of its definitions that are gone.

@@ -19,6 +19,7 @@ from hayoo.index.reduce.identity import BriefEntry, EntryGroup, brief_entries, m
 from hayoo.index.reduce.importance import Floats, Patterns, by_group, combine, log_scale, page_rank
 from hayoo.index.reduce.linker import Linker
 from hayoo.index.reduce.plan import Declaration, Definition, Draft, Layout, Module, Place
+from hayoo.index.reduce.version_notes import notes_on
 from hayoo.languages import language
 from hayoo.model.entry import Entry
 from hayoo.model.kinds import CONTAINERS, SECTION
@@ -84,6 +85,7 @@ class _Planner:
 
     def lay_out(self) -> Iterator[PagePart]:
         layout = self.layout
+        layout.version_notes = [{} for _ in layout.sites]
         for source in layout.inputs:
             layout.starts.append(len(layout.modules))
             anchors: dict[str, dict[str, int]] = {}
@@ -92,6 +94,7 @@ class _Planner:
                 layout.modules.append(Module(source.site, page.module, path, page.language))
                 self.draft.anchors.append(anchors.setdefault(file, {}))
                 self.page_factors.append(source.files[file])
+                layout.version_notes[source.site].update(notes_on(page))
                 if stands_in:
                     page.entries.append(Entry("", "package"))
                     page.facts.append(Facts(0, 0, (), ()))
