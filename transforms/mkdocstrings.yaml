@@ -105,3 +105,11 @@ steps:
         signature: ""
         declaration: *heading
         modifier: if($class = 'class', 'class', 'type')
+        bases:
+          # Each base is one `code`. One that has no link has its whole name as a title.
+          inherited from:
+            - ancestor::definition[1]/contents/p[has-class('doc-class-bases')]/code/node()[1][self::a]
+            - >-
+              ancestor::definition[1]/contents/p[has-class('doc-class-bases')]/code
+              /node()[1][self::span]/@title
+            - ancestor::definition[1]/contents/p[has-class('doc-class-bases')]/code[not(*)]

@@ -65,6 +65,7 @@ steps:
       - select: descendant::*[starts-with(@id, 'module-')][self::section or self::div or self::span or self::p]
         let:
           name: substring-after(@id, 'module-')
+          is-section: self::section or has-class('section')
         # A section with a title like "Module contents" has such an id too.
         when: >-
           find($name, '^[\w.]+$') and not(
@@ -75,6 +76,20 @@ steps:
         module: $name
         anchor: "@id"
         doc: (self::*[not(self::span)]/p | self::span/following-sibling::p)[position() <= 3]
+        # Its own box comes before any member. One that has other code as its subject is not its own.
+        deprecated: >-
+          (self::*[$is-section]/* | self::*[not($is-section)]/following-sibling::* | self::div)
+          [self::definition or starts-with(@class, 'deprecated')
+            or (starts-with(@id, 'module-') and @id != concat('module-', $name))]
+          [1][starts-with(@class, 'deprecated')]
+          [not(p[1]/*[2][descendant-or-self::code][. != $name]
+            [find(preceding-sibling::node()[1], '^(?:The|Deprecated .*:)?$')])]
+        # Further down, a box that says more than a version tells of one feature.
+        since: >-
+          find((self::*[$is-section]/* | self::*[not($is-section)]/following-sibling::* | self::div)
+            [self::definition or (starts-with(@id, 'module-') and @id != concat('module-', $name))
+              or (has-class('versionadded') and (not(preceding-sibling::p[2]) or find(., '^[^:]*$')))]
+            [1][has-class('versionadded')], '\d+(?:\.\d+)*')
 
       - &python
         select: >-
@@ -128,7 +143,7 @@ steps:
             /following-sibling::dd[1])
         doc: following-sibling::dd[1]/node()
         source: source-link/@href
-        deprecated: &deprecated following-sibling::dd[1]/*[has-class('deprecated')][1]
+        deprecated: &deprecated following-sibling::dd[1]/*[starts-with(@class, 'deprecated')][1]
         since: &since find(following-sibling::dd[1]/*[has-class('versionadded')], '\d+(?:\.\d+)*')
 
       - <<: *python
@@ -137,6 +152,21 @@ steps:
           /py-heading
         signature: ""
         declaration: *heading
+        bases:
+          inherited from:
+            # autodoc's "Bases: A, B[C]", or "class X (A, B)" in a box. C is within brackets.
+            - >-
+              following-sibling::dd[1]/p[1][starts-with(., 'Bases:')]/*
+              [count(preceding-sibling::text()[contains(., '[')])
+                <= count(preceding-sibling::text()[contains(., ']')])]
+            - following-sibling::dd[1]/div[has-class('class-bases')]/p[2]/*[position() > 1]
+            # Docs that are written by hand say "A subclass of A and B", or "An A subclass".
+            - >-
+              following-sibling::dd[1]/p[1]/*[descendant-or-self::code[has-class('py')]][
+                (. | self::*[find(preceding-sibling::node()[1], '^,? ?and$')]/preceding-sibling::*[1])
+                [find(preceding-sibling::node()[1], '(?i)(?<!not a )(?<!are )\b(?:subclass of|derive[ds] from|inherits(?: from)?|extends)(?: the)?(?: built-in)?$')]
+                or (find(preceding-sibling::node()[1], '(?:^A|(?:,|\bis|instance of) a)n?$')
+                  and find(following-sibling::node()[1], '^subclass\b'))]
 
       - &c
         select: >-

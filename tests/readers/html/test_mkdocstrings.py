@@ -52,3 +52,9 @@ def test_anchors_and_docs(site):
 def test_a_separate_signature_keeps_its_links():
     [empty] = named(extract(SITES / "material-separate/api/index.html"), "empty")
     assert empty.links == ((18, 5, "#larder.Shelf"),)
+
+
+def test_bases_have_their_whole_names_and_no_arguments(site):
+    page = extract(site / "api/index.html")
+    assert named(page, "Shelf")[0].bases == (("inherited from", "typing.Generic", ""),)
+    assert named(page, "Lid")[0].bases == (("inherited from", "enum.Enum", ""),)
