@@ -99,6 +99,9 @@ class Searcher:
         ranking.scope.unknown += [(Filter("+", w.qualifier, 0), "module") for w in unknown_words]
         complaints = list(ranking.scope.complaints())
         suggestion = replace_names(reading.text, {f.value: fix for f, _, fix in complaints if fix})
+        # A module whose name is only spelt much like the qualifier is no help.
+        if suggestion and unknown_words and not self.rank(self.parse(suggestion), 1, work).hits:
+            suggestion, complaints = None, [(each, key, None) for each, key, _ in complaints]
         ranking = self._without_qualifiers(ranking, unknown_words)
         if not complaints and (typos := find_typos(ranking)):
             respelt = replace_names(reading.text, typos.fixes) or text

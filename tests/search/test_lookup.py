@@ -92,6 +92,13 @@ def test_an_unknown_qualifier_falls_back_to_the_name(mixed, query):
 
 
 @pytest.mark.parametrize(
+    ("query", "suggestion"), [("tabels.read_csv", "tables.read_csv"), ("tabels.cook", None)]
+)
+def test_a_near_module_is_offered_only_if_it_has_the_name(mixed, query, suggestion):
+    assert mixed.search(query).suggestion == suggestion
+
+
+@pytest.mark.parametrize(
     ("query", "parameters"),
     [
         ("Rack#join(Iterable, String)", ["Iterable", "String"]),
@@ -241,3 +248,9 @@ def test_every_kind_of_query_stops_at_the_work_limit(mixed, monkeypatch, query):
     monkeypatch.setattr("hayoo.search.work.thread_time", lambda: next(ticks))
     results = mixed.search(query)
     assert (results.partial, "partial" in results.notices[-1]) == (True, True)
+
+
+def test_a_member_s_own_note_comes_before_its_module_s(mixed):
+    notes = {hit.name: hit.deprecated for hit in mixed.search("kind:function +tables.legacy")}
+    assert "No reader is left" in notes["read_cards"]
+    assert "Convert the files once" in notes["read_fixed"]
