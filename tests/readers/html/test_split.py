@@ -135,7 +135,9 @@ def test_respell_follows_the_spelling():
 def test_a_copy_of_a_released_chain_gives_the_same_entries(generator):
     released = yaml.safe_load((SITES / "released" / f"{generator}.yaml").read_text())
     chains = resolve_config({"transforms": [released]}).chains
+    # The other sites hold what the shipped chain has since learned to read.
     pages = sorted((SITES / generator).rglob("*.html"))
+    pages = [page for page in pages if not {"lookup", "names"} & {*page.relative_to(SITES).parts}]
     assert pages
     assert [read(page, chains) for page in pages] == [read(page) for page in pages]
 
