@@ -29,6 +29,14 @@ skip:
   - search/nomatches.html
 
 steps:
+  # A diagram does not tell bases from heirs, but each ancestor has a heading over its members.
+  - step: rename
+    tags:
+      inherited: descendant::table[@class = 'memberdecls']/tr[has-class('inherit_header')]
+      lineage:
+        - descendant::div[@class = 'dynheader'][contains(., 'Inheritance diagram')]
+        - descendant::div[@class = 'contents']/p[starts-with(., 'Inherits ') or starts-with(., 'Inherited by ')]
+
   - step: drop
     select:
       - descendant::table[@class = 'memberdecls']/tr[contains(@class, 'inherit')]
@@ -80,6 +88,7 @@ steps:
       # No page names its language, so it is C if its declarations use nothing that C lacks.
       is-cpp: >-
         $page-kind = 'class' or $page-kind = 'namespace' or $heading != $bare-class
+        or descendant::lineage or descendant::inherited
         or find($title, '\.(hpp|hh|hxx|cpp|cc|cxx) File')
         or descendant::table[@class = 'memberdecls']/tr[not(starts-with(td, '#define'))]/td[
           (@class = 'memItemLeft' or @class = 'memItemRight') and (contains(., '::') or contains(., ' &')
@@ -109,6 +118,8 @@ steps:
         parent: find($class, '(.*)::')
         declaration: >-
           if($is-type, concat(find($page-kind, 'class|struct|union'), ' ', $heading), '')
+        bases:
+          inherited from: ../../following-sibling::div/table/inherited/td/a
         deprecated: >-
           ../../following-sibling::div/div[@class = 'textblock']/dl[has-class('deprecated')]/dd
         since: ../../following-sibling::div/div[@class = 'textblock']/dl[has-class('since')]/dd
@@ -147,6 +158,14 @@ steps:
         modifier: self::*[not($is-type-name)]/div[1]/descendant::span[has-class('mlabel')][. = 'static']
         without_scope: true
         declaration: self::*[$is-type-name]/div[1]/descendant::table[@class = 'memname']
+        # Neither a template's arguments nor a field's first value are its type.
+        bases:
+          has the type: >-
+            self::*[not($keyword or $is-call)]/div[1]/descendant::memname[not(contains(., '(*'))]
+            /a[not(preceding-sibling::text()[find(., '[<=[]')])]
+          inherited from: >-
+            self::*[$keyword = 'typedef' or $keyword = 'using']/div[1]/descendant::memname
+            [not(contains(., '('))]/a[not(preceding-sibling::text()[contains(., '<')])]
         source: div[2]/p[@class = 'definition' or starts-with(., 'Definition at')]/a[1]/@href
         deprecated: div[2]/dl[has-class('deprecated')]/dd
         since: div[2]/dl[has-class('since')]/dd
@@ -177,6 +196,13 @@ steps:
         minor: contains($title, ' File Reference') and contains(td[2]/*[1], '::')
         signature: td[not($keyword)]
         declaration: td[$keyword]
+        bases:
+          has the type: >-
+            td[1][not($keyword or $is-call or contains(., '(*'))]
+            /a[@href][not(preceding-sibling::text()[contains(., '<')])]
+          inherited from: >-
+            self::*[$keyword = 'typedef' or $keyword = 'using'][not(contains(., '('))]
+            /td/a[@href][not(preceding-sibling::text()[contains(., '<')])]
         without_scope: true
         doc: following-sibling::tr[1][starts-with(@class, 'memdesc')]/td[2]/node()[not(self::br)]
 

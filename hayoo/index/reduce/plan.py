@@ -104,6 +104,8 @@ class Draft(msgspec.Struct):
     # For each module, the definition behind each anchor of its page.
     anchors: list[dict[str, int]] = []
     declarations: list[Declaration] = []
+    # The fields and variables whose `bases` name their types.
+    fields: list[Declaration] = []
 
     def write(self, folder: Path) -> None:
         encode, layout = msgspec.msgpack.Encoder().encode, self.layout
@@ -116,6 +118,7 @@ class Draft(msgspec.Struct):
         folder.mkdir(exist_ok=True)
         write_part(folder / "layout", layout)
         write_part(folder / "declarations", self.declarations)
+        write_part(folder / "fields", self.fields)
         write_table(str(folder / "definitions"), map(encode, slices))
         write_table(str(folder / "anchors"), map(encode, self.anchors))
         importance = array("f", [definition.importance for definition in self.definitions])
@@ -138,6 +141,9 @@ class Plan:
 
     def declarations(self) -> list[Declaration]:
         return read_part(self._folder / "declarations", list[Declaration])
+
+    def fields(self) -> list[Declaration]:
+        return read_part(self._folder / "fields", list[Declaration])
 
     def pages(
         self, view: type[Content], least_text_id: int = 0

@@ -77,10 +77,11 @@ class _Planner:
             definition.number = number
             for entry in same:
                 draft.anchors[entry.page].setdefault(plain_anchor(entry.anchor), number)
-            if same[0].is_declaration and same[0].kind not in (*CONTAINERS, "macro"):
-                own = same[0]
+            own = same[0]
+            is_type = own.is_declaration and own.kind not in (*CONTAINERS, "macro")
+            if is_type or (own.bases and own.signature):
                 declared = Declaration(definition, own.name, own.kind, own.parent, own.bases)
-                draft.declarations.append(declared)
+                (draft.declarations if is_type else draft.fields).append(declared)
         return entries
 
     def lay_out(self) -> Iterator[PagePart]:

@@ -1,4 +1,4 @@
-"""Writes, for each type, all the types whose members it has too: bases, traits and the like."""
+"""Writes, for each type or field, all the types whose members it has: bases, traits and so on."""
 
 import re
 from collections.abc import Iterator
@@ -20,10 +20,12 @@ _FURTHEST = 8
 
 
 def write_ancestors(plan: Plan, config: Config, folder: Path) -> dict[str, Any]:
-    declarations, stored = plan.declarations(), []
-    if heirs := [each for each in declarations if each.bases]:
+    declarations, fields, found = plan.declarations(), plan.fields(), {}
+    if (heirs := [each for each in declarations if each.bases]) or fields:
         types = _Types(plan, declarations)
-        stored = [(e.definition.number, msgspec.json.encode(types.ancestors(e))) for e in heirs]
+        found = {each.definition.number: types.ancestors(each) for each in heirs}
+        found |= {each.definition.number: list(types.of_field(each)) for each in fields}
+    stored = [(number, msgspec.json.encode(found[number])) for number in sorted(found)]
     write_keyed_table(str(folder / "ancestors"), stored)
     return {}
 
@@ -36,7 +38,8 @@ class _Types:
         for each in declarations:
             key = self._modules[each.definition.page].language, each.name
             self._by_name.setdefault(key, []).append(each)
-        self._bases = cache(lambda number: list(self._find_bases(self._by_number[number])))
+        self._listed = cache(lambda number: list(self._find_bases(self._by_number[number])))
+        self._bases, self._above = cache(self._direct_bases), cache(self._all_above)
 
     def ancestors(self, heir: Declaration) -> list[Ancestor]:
         """Go outwards step by step, so that each is reached by its shortest way."""
@@ -50,6 +53,36 @@ class _Types:
                         seen.add(base.definition.number)
                         latest.append((first_relation or relation, base))
             found += [Ancestor(self._paths(base)[0], distance, how) for how, base in latest]
+        return found
+
+    def of_field(self, field: Declaration) -> Iterator[Ancestor]:
+        """These come after all the ancestors of any type that has the field's name."""
+        for relation, its_type in self._find_bases(field):
+            how = f"{field.name} {relation}"
+            yield Ancestor(self._paths(its_type)[0], _FURTHEST + 1, how)
+            for each in self.ancestors(its_type):
+                further = f"{how} {its_type.name}; {each.relation}"
+                yield Ancestor(each.path, _FURTHEST + 1 + each.distance, further)
+
+    def _direct_bases(self, number: int) -> list[tuple[str, Declaration]]:
+        """A page may list a base's base too, which must not tie with the base that overrides it."""
+        listed, indirect = self._listed(number), set()
+        for relation, base in listed:
+            above = self._above(base.definition.number, relation)
+            # Types in a circle would all hide each other.
+            if base.definition.number not in above:
+                indirect |= {(relation, each) for each in above}
+        return [(how, e) for how, e in listed if (how, e.definition.number) not in indirect]
+
+    def _all_above(self, number: int, relation: str) -> set[int]:
+        found: set[int] = set()
+        waiting = [number]
+        while waiting:
+            bases = {
+                e.definition.number for how, e in self._listed(waiting.pop()) if how == relation
+            }
+            waiting += bases - found
+            found |= bases
         return found
 
     def _paths(self, declared: Declaration) -> list[str]:

@@ -1,0 +1,61 @@
+"""Members that a class has from its bases, and members of a field's type."""
+
+import pytest
+from support import ROOT
+
+import hayoo
+
+SITES = ROOT / "tests/sites/inherited"
+
+
+def indexed(site, folder):
+    hayoo.build([site], folder / "index")
+    return hayoo.open(folder / "index")
+
+
+def first_hit(index, query):
+    results = index.search(query)
+    assert results.notices == []
+    return results[0].qualified_name, "; ".join(results[0].why)
+
+
+def reasons(index, query):
+    return [why for hit in index.search(query) for why in hit.why]
+
+
+@pytest.fixture(scope="module")
+def cpp(tmp_path_factory):
+    return indexed(SITES / "doxygen", tmp_path_factory.mktemp("cpp"))
+
+
+@pytest.mark.parametrize(
+    ("query", "first", "why"),
+    [
+        ("Kettle::unplug", "kitchen::Appliance::unplug", "inherited from Appliance"),
+        ("kitchen::Kettle::label", "kitchen::Labelled::label", "inherited from Labelled"),
+        ("Kettle::pour", "kitchen::Vessel::pour", "inherited from Vessel"),
+        ("Kettle.pour()", "kitchen::Vessel::pour", "inherited from Vessel"),
+        ("Timer::reset", "kitchen::Timer::reset", "qualified name"),
+        ("EggTimer::reset", "kitchen::Timer::reset", "inherited from Timer"),
+        ("Alarm::start", "kitchen::Timer::start", "inherited from Timer"),
+        ("Dot::across", "Point::across", "inherited from Point"),
+        ("Kettle::timer.start", "kitchen::Timer::start", "timer has the type Timer"),
+        ("Kettle.drawer.pour", "kitchen::Vessel::pour", "drawer has the type Vessel"),
+        ("Kettle.spare.unplug", "kitchen::Appliance::unplug",
+         "spare has the type EggTimer; inherited from Appliance"),
+    ],
+)  # fmt: skip
+def test_cpp(cpp, query, first, why):
+    assert first_hit(cpp, query) == (first, why)
+
+
+@pytest.mark.parametrize("query", ["Appliance::start", "Kettle::start", "Kettle.drawer.start"])
+def test_an_heir_or_a_template_s_argument_is_no_base(cpp, query):
+    assert not [why for why in reasons(cpp, query) if "Timer" in why]
+
+
+def test_an_override_is_nearer_than_what_it_overrides(cpp):
+    """Doxygen lists both `Timer` and its base `Appliance` on the page of `EggTimer`."""
+    nearer, further = cpp.search("EggTimer::reset")
+    assert (nearer.why, further.why) == (["inherited from Timer"], ["inherited from Appliance"])
+    assert nearer.score > 2 * further.score
