@@ -92,6 +92,13 @@ steps:
         when: $page-kind = 'class' or $page-kind = 'interface' or $page-kind = 'enum'
         name: $page-name
         declaration: concat($page-kind, ' ', first($page-owner, $page-name))
+        # In the hierarchy, the bases are the list around the page's own type, and its heirs follow.
+        bases:
+          inherited from:
+            - >-
+              section/ul[has-class('tsd-hierarchy')]/li[../li/ul/li/span[has-class('target')
+              or has-class('tsd-hierarchy-target')]]/*[1][not(self::ul)]
+            - section[*[1] = 'Implements']/ul/li/*[1]
 
       - <<: *page
         when: $page-kind = 'type'
@@ -105,6 +112,11 @@ steps:
         kind: if(div/h1/flag = 'Const', 'constant', 'variable')
         name: $page-name
         signature: div[has-class('tsd-signature')]
+        # The grammar gives a plain type. Of a union such as `Timer | null`, the links give each.
+        bases: &union
+          has the type: >-
+            div[has-class('tsd-signature')][contains(., '|') and not(find(., '[(\[{]'))]
+            /a[not(preceding-sibling::span[contains(., '<')])]
 
       # Properties and members of enums and, until 0.22, variables and aliases.
       - &value
@@ -118,6 +130,7 @@ steps:
         owner: $page-owner
         minor: has-class('tsd-is-inherited')
         signature: div[has-class('tsd-signature')]
+        bases: *union
         modifier: lower-case(h3/flag[. = 'Static'])
         doc: remarks/node()
         source: aside/ul/li[1]/a/@href
@@ -132,6 +145,7 @@ steps:
         select: descendant::member[has-class('tsd-kind-type-alias')]
         kind: type
         signature: ""
+        bases: {}
         declaration: div[has-class('tsd-signature')]
 
       - select:

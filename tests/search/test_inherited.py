@@ -59,3 +59,43 @@ def test_an_override_is_nearer_than_what_it_overrides(cpp):
     nearer, further = cpp.search("EggTimer::reset")
     assert (nearer.why, further.why) == (["inherited from Timer"], ["inherited from Appliance"])
     assert nearer.score > 2 * further.score
+
+
+@pytest.fixture(scope="module")
+def typescript(tmp_path_factory):
+    return indexed(SITES / "typedoc", tmp_path_factory.mktemp("typescript"))
+
+
+@pytest.mark.parametrize(
+    ("query", "first", "why"),
+    [
+        ("Kettle.hottest", "kitchen.Washable.hottest", "inherited from Washable"),
+        ("Kettle.timer.start", "kitchen.Timer.start", "timer has the type Timer"),
+        ("Kettle.spare.start", "kitchen.Timer.start", "spare has the type Timer"),
+        ("Kettle.whistle.start", "kitchen.Timer.start", "whistle has the type Timer"),
+        ("Kettle.tray.pour", "kitchen.Pot.pour", "tray has the type Pot"),
+        ("urn.hottest", "kitchen.Washable.hottest",
+         "urn has the type Kettle; inherited from Washable"),
+    ],
+)  # fmt: skip
+def test_typescript(typescript, query, first, why):
+    assert first_hit(typescript, query) == (first, why)
+
+
+def test_typedoc_s_copies_of_a_member_lead_up_to_its_declaration(typescript):
+    assert [(hit.qualified_name, *hit.why) for hit in typescript.search("Kettle.pour")] == [
+        ("kitchen.Kettle.pour", "qualified name"),
+        ("kitchen.Pot.pour", "inherited from Pot"),
+        ("kitchen.Vessel.pour", "inherited from Vessel"),
+    ]
+
+
+@pytest.mark.parametrize("query", ["Pot.timer", "Kettle.start", "Kettle.extras.start"])
+def test_an_heir_or_a_type_argument_is_no_base_in_typescript(typescript, query):
+    assert not [why for why in reasons(typescript, query) if "inherited" in why or "type" in why]
+
+
+@pytest.mark.parametrize("version", ["0.22", "0.25", "0.28"])
+def test_each_typedoc_shows_a_hierarchy(version, tmp_path):
+    index = indexed(ROOT / "tests/sites/typedoc" / version, tmp_path)
+    assert reasons(index, "Spring.weigh") == ["qualified name", "inherited from Scale"]
