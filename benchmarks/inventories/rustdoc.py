@@ -1,13 +1,14 @@
 """The items in each crate's `all.html`, its modules, and the members that their sidebars link to.
 
 The search index is in a private form that changes with most releases. Sidebars list trait
-implementations but not their methods. Left out: methods from Deref, which another type defines,
-and items whose page the site lacks.
+implementations but not their methods. Left out: items whose page the site lacks, and the methods of
+other types, which are counted on those types' pages.
 """
 
 import re
 from collections.abc import Iterator
 from pathlib import Path
+from urllib.parse import unquote_plus
 
 from lxml import html
 
@@ -15,6 +16,11 @@ _ITEM = re.compile(r"""<li><a href=["']((?:\w+/)*\w+\.([\w#]+)\.html)["']""")
 _MEMBER = re.compile(
     r"#((?:method|tymethod|variant|structfield|associatedtype|associatedconstant)\.(\w+)(?:-\d+)?)"
 )
+_SHAPES = {
+    "slice": r"\[(?!.*; \w+\](?:-\d+)?$)",
+    "array": r"\[.*; \w+\](?:-\d+)?$",
+    "pointer": r"\*",
+}
 
 
 def listed(site: Path) -> Iterator[tuple[str, str, str]]:
@@ -33,11 +39,23 @@ def listed(site: Path) -> Iterator[tuple[str, str, str]]:
 
 
 def _members(page: Path) -> Iterator[tuple[str, str]]:
-    sidebar = page.read_text("utf-8").partition("<main")[0]
+    sidebar, _, main = page.read_text("utf-8").partition("<main")
+    left_out = set(_of_other_types(main, *page.name.split(".")[:2]))
     is_deref = False
     for link in html.fromstring(sidebar).iter("a"):
         href = link.get("href", "")
         if not (member := _MEMBER.fullmatch(href)):
             is_deref = href.startswith("#deref-methods")
-        elif not is_deref:
+        elif not is_deref and member[1] not in left_out:
             yield member[2], member[1]
+
+
+def _of_other_types(main: str, sort: str, name: str) -> Iterator[str]:
+    """Yield the anchors under impls that only mention the type, as `Box<T, Global>` does."""
+    own = _SHAPES.get(name, name) if sort == "primitive" else rf"(?:dyn )?{name}\b"
+    is_own = True
+    for anchor in re.findall(r'<section id="([^"]*)"', main) if sort != "type" else ():
+        if impl := re.fullmatch(r"impl-(\D.*)", unquote_plus(anchor)):
+            is_own = bool(re.match(own, impl[1]))
+        elif not is_own and anchor.startswith(("method.", "associated")):
+            yield anchor

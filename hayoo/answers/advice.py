@@ -81,7 +81,7 @@ def examples(snapshot: Snapshot) -> list[Offer]:
     elsewhere = " ".join(["kind:function", *(f"-package:{hit.package}" for hit in functions[:1])])
     others = [hit for hit in snapshot.search(elsewhere, limit=20) if hit.name.isalnum()]
     for hit in (others or functions)[:1]:
-        offers.append(Offer(f"{hit.module}.{hit.name}", "a qualified name"))
+        offers.append(Offer(hit.qualified_name, "a qualified name"))
         offers.append(Offer(f"+{hit.module}", "all that a module exports"))
     offers += [Offer(f"instance {hit.name}", "the instances of a class") for hit in classes]
     return [offer for offer in offers if _finds_something(snapshot, offer.query, Work())]

@@ -24,6 +24,8 @@ class Declared(Protocol):
     @property
     def parent(self) -> str: ...
     @property
+    def owner(self) -> str: ...
+    @property
     def signature(self) -> str: ...
     @property
     def declaration(self) -> str: ...
@@ -111,6 +113,10 @@ class Language:
             separator = self.member_separator if entry.signature else self.module_separator
             name = f"{entry.parent}{separator}{name}"
         return f"{module}{self.module_separator}{name}" if module else name
+
+    def type_and_member(self, path: str) -> tuple[str, str] | None:
+        """Read a path that does not call its type by the docs' name for it: `<[T]>::sort`."""
+        return None
 
     def value_declaration(self, entry: Declared) -> str:
         """Return the whole heading of a function or a value, whose signature may be only a type."""

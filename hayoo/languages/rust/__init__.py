@@ -1,5 +1,8 @@
 """Rust."""
 
+import re
+
+from hayoo.languages.rust import paths
 from hayoo.model.language import Declared, Language
 
 _BINARY_OPERATORS = {
@@ -53,7 +56,17 @@ class Rules(Language):
     def qualified_name(self, entry: Declared, module: str) -> str:
         """Beside macros, the library's root holds only primitives and keywords: `str::split`."""
         has_path = module not in self.always_imported or entry.kind == "macro"
+        trait, self_type = paths.trait_and_type(entry.owner)
+        if trait and "foreign_module" in (entry.fields or ()):
+            return f"<{self_type} as {trait}>::{entry.name}"
+        if self_type and not has_path and entry.parent in (*paths.SHAPES, "reference"):
+            return f"<{self_type}>::{entry.name}"
+        if re.match(rf"\(?dyn {re.escape(entry.parent)}\b", self_type):
+            return f"<dyn {module}::{entry.parent}>::{entry.name}"
         return super().qualified_name(entry, module if has_path else "")
+
+    def type_and_member(self, path: str) -> tuple[str, str] | None:
+        return paths.type_and_member(path)
 
     def import_line(self, entry: Declared, module: str) -> str:
         """Offer none for what needs a nightly compiler, or has no known public path."""

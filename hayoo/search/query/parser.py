@@ -59,6 +59,10 @@ def parse_query(text: str, syntax: Syntax) -> ParsedQuery:
 def _indexed_name(rest: str, syntax: Syntax) -> Word | None:
     """Find a qualified name that the index has, however much it looks like other syntax."""
     text = rest.strip()
+    for each in syntax.languages:
+        if parts := each.type_and_member(text):
+            member = Word(parts[1], rest.index(text), qualifier=parts[0], path=text)
+            return member._replace(separator=each.member_separator)
     if not text[:1].isalpha() or _PLAIN_PATH.fullmatch(text):
         return None
     # Only the last part of a name may have spaces, as `Jar::operator bool` has.

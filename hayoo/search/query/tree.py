@@ -18,10 +18,14 @@ class Word(NamedTuple):
     qualifier: str = ""
     # Between the qualifier and the text.
     separator: str = "."
+    # The whole path, if it does not spell the qualifier out: `<[T]>::sort` has `slice`.
+    path: str = ""
 
     @property
     def written(self) -> str:
-        return self.qualifier + self.separator + self.text if self.qualifier else self.text
+        if not self.qualifier:
+            return self.text
+        return self.path or self.qualifier + self.separator + self.text
 
 
 class Filter(NamedTuple):

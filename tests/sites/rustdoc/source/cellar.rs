@@ -53,6 +53,13 @@ pub trait Count {
 
 impl Count for Rack {}
 
+impl dyn Count {
+    /// Says whether there are none.
+    pub fn is_dry(&self) -> bool {
+        self.count() == 0
+    }
+}
+
 /// Takes more bottles.
 pub trait Add: Count {
     /// Puts one in.
