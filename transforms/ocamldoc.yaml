@@ -81,6 +81,11 @@ steps:
         parent: $class
         anchor: span/@id
         signature: node()
+        # A method with no arguments is used as a field is: `kettle#timer#start`.
+        bases:
+          has the type: >-
+            self::*[starts-with(span/@id, 'METHOD')]/code[not(find(., '->|\*'))]
+            /a[last()][not(following-sibling::node()[normalize-space()])]
         minor: $is-alias
         deprecated: &deprecated >-
           following-sibling::*[1]/self::info/div[@class = 'info-deprecated']/node()[not(@class = 'warning')]
@@ -96,6 +101,11 @@ steps:
         name: find(span/@id, '^(?:TYPE|EXCEPTION)(.*)')
         anchor: span/@id
         declaration: node()
+        bases:
+          inherited from:
+            - self::*[$class]/following-sibling::b[. = 'Inherits']/following-sibling::ul[1]/li/*[1]
+            # `class type a = b` and `class a : int -> b` have all that `b` has.
+            - self::*[$class]/code[last()][@class = 'type']/a[last()]
         minor: $is-alias
         deprecated: *deprecated
         since: *since

@@ -85,6 +85,24 @@ steps:
         name: $package
         doc: following-sibling::p
 
+      # A class is an entry on its module's page, but only its own page says what it inherits.
+      - select: descendant::h1[1][$class]
+        let:
+          # In `inherit element Lib__Dom.event`, the class comes last. Here it has no link.
+          unlinked: >-
+            ancestor::body/descendant::*[has-class('spec') and has-class('inherit')]
+            /descendant::*[self::a or @class = 'xref-unresolved'][last()][not(self::a)]
+        when: ancestor::body/descendant::*[has-class('spec') and has-class('inherit')]
+        kind: class
+        name: $class
+        minor: true()
+        bases:
+          inherited from:
+            - >-
+              ancestor::body/descendant::*[has-class('spec') and has-class('inherit')]
+              /descendant::*[self::a or @class = 'xref-unresolved'][last()][self::a]
+            - replace(replace($unlinked, '__\.?(?=[A-Z])', '.'), ' ', ',')
+
       # A module with a page of its own is an entry there.
       - select: descendant::spec[starts-with(@id, 'module-')]
         let:
@@ -109,6 +127,11 @@ steps:
         parent: $class
         anchor: '@id'
         signature: code
+        # A method with no arguments is used as a field is: `kettle#timer#start`.
+        bases:
+          has the type: >-
+            self::*[has-class('method')]/code[not(find(., '->|\*'))]/descendant::a[last()]
+            [. = find(ancestor::code, '\S+$')]
         source: &source a[@class = 'source_link']/@href
         # 1.x has a definition list for these.
         deprecated: &deprecated >-

@@ -99,3 +99,40 @@ def test_an_heir_or_a_type_argument_is_no_base_in_typescript(typescript, query):
 def test_each_typedoc_shows_a_hierarchy(version, tmp_path):
     index = indexed(ROOT / "tests/sites/typedoc" / version, tmp_path)
     assert reasons(index, "Spring.weigh") == ["qualified name", "inherited from Scale"]
+
+
+@pytest.fixture(scope="module", params=["odoc", "ocamldoc"])
+def ocaml(request, tmp_path_factory):
+    return indexed(SITES / request.param, tmp_path_factory.mktemp(request.param))
+
+
+@pytest.mark.parametrize(
+    ("query", "first", "why"),
+    [
+        ("timer#start", "Kitchen.timer#start", "qualified name"),
+        ("Kitchen.timer.start", "Kitchen.timer#start", "qualified name"),
+        ("kettle#unplug", "Kitchen.appliance#unplug", "inherited from appliance"),
+        ("Kitchen.kettle#label", "Kitchen.labelled#label", "inherited from labelled"),
+        ("kettle#pour", "Kitchen.Ware.vessel#pour", "inherited from vessel"),
+        ("egg_timer#unplug", "Kitchen.appliance#unplug", "inherited from appliance"),
+        ("stopwatch#label", "Kitchen.labelled#label", "inherited from labelled"),
+        ("stove#fold", "Kitchen.Camping.appliance#fold", "inherited from appliance"),
+        ("cooker#fold", "Kitchen.Camping.appliance#fold", "inherited from appliance"),
+        ("oven#lash", "Kitchen.Ship.appliance#lash", "inherited from appliance"),
+        ("kettle#timer#start", "Kitchen.timer#start", "timer has the type timer"),
+        ("kettle.spare#start", "Kitchen.timer#start", "spare has the type timer"),
+    ],
+)
+def test_ocaml(ocaml, query, first, why):
+    assert first_hit(ocaml, query) == (first, why)
+
+
+@pytest.mark.parametrize(
+    "query", ["kettle#start", "stove#unplug", "kettle#extras#start", "kettle#lend#start"]
+)
+def test_a_namesake_or_a_type_argument_is_no_base_in_ocaml(ocaml, query):
+    assert not [why for why in reasons(ocaml, query) if "inherited" in why or "type" in why]
+
+
+def test_a_class_with_bases_is_one_hit(ocaml):
+    assert [hit.qualified_name for hit in ocaml.search("kettle kind:class")] == ["Kitchen.kettle"]

@@ -75,7 +75,7 @@ def test_the_separator_says_which_language_is_meant(mixed, query, languages):
 
 def test_a_hit_in_a_language_that_is_spelt_otherwise_gets_a_notice(mixed):
     assert mixed.search("Frame#groupby").notices == [
-        "No Frame#groupby was found in java. This is python."
+        "No Frame#groupby was found in java or ocaml. This is python."
     ]
 
 

@@ -15,6 +15,7 @@ from hayoo.index.config import RankingSettings
 from hayoo.index.format.sites import Site, plain_anchor
 from hayoo.index.map.facts import Facts, Template
 from hayoo.index.map.parts import PagePart, PartPages
+from hayoo.index.reduce.gather_bases import with_bases_gathered
 from hayoo.index.reduce.identity import BriefEntry, EntryGroup, brief_entries, merge
 from hayoo.index.reduce.importance import Floats, Patterns, by_group, combine, log_scale, page_rank
 from hayoo.index.reduce.linker import Linker
@@ -47,7 +48,7 @@ class _Planner:
         self.page_factors: list[float] = []
         # Most definitions have one place, which they can share with their neighbours.
         self.alone = cache(lambda module, page: (Place(module, page),))
-        entries = self.read()
+        entries = with_bases_gathered(self.read(), layout)
         self.linker = Linker(layout, self.draft.anchors.__getitem__)
         self.deprecated = {s.page for s in entries if s.kind == "module" and s.is_deprecated}
         groups = merge(entries, self.linker)

@@ -94,8 +94,20 @@ class _Types:
         for relation, name, href in heir.bases:
             linked = self._linker.definition(heir.definition.page, href) if href else None
             base = None if linked is None else self._by_number.get(linked)
-            if base := base or self._named(heir, name, href):
+            if base := base or self._beside_link(heir, name, href) or self._named(heir, name, href):
                 yield relation, base
+
+    def _beside_link(self, heir: Declaration, written: str, href: str) -> Declaration | None:
+        """A link may lead to the page of a type's members, and the type be on its module's."""
+        page = self._linker.page(heir.definition.page, href) if href else None
+        if page is None:
+            return None
+        linked = self._modules[page]
+        for each in self._by_name.get((linked.language, dotted(written).rpartition(".")[2]), ()):
+            there = self._modules[each.definition.page]
+            if (there.site, there.name, each.parent) == (linked.site, linked.name, ""):
+                return each
+        return None
 
     def _named(self, heir: Declaration, written: str, href: str) -> Declaration | None:
         """With no live link, it is the nearest namesake that the dead link or the path fits."""

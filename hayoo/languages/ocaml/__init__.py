@@ -8,6 +8,7 @@ from hayoo.model.language import Declared, Language
 class Rules(Language):
     short_names = ("ml",)
     precedence = 50
+    member_separator = "#"
     keywords = ("class", "exception", "type", "val", "virtual")
     name_import = module_import = "open {module}"
     always_imported = ("Stdlib",)
