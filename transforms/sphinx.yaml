@@ -50,8 +50,13 @@ steps:
       site: >-
         first(find(head/link[@rel = 'search']/@title, '^Search within (.*) [Dd]ocumentation$'),
           find(head/title, '^(?:.* [—–-] )?(\D.*?) [Dd]ocumentation(?: \(.*\))?$'))
-      modules: descendant::*[starts-with(@id, 'module-')]/@id
-      first-module: find($modules, '^module-(\S+)')
+      module-ids: descendant::*[starts-with(@id, 'module-')]/@id
+      modules: concat('/', replace($module-ids, '\s*module-', '/'), '/')
+      first-module: find($modules, '[^/]+')
+      # The language's own manual gives its built-ins no module. Nor do any docs give one to a
+      # setting or a hook, but those lie outside that manual's library reference.
+      is-python: boolean(find($site, '^Python \d'))
+      has-built-ins: $is-python and find($path, '(?:^|/)library/[^/]+(?:/index.html)?$')
     package: replace(lower-case(replace($site, ' v?\d\S*$', '')), '[^\w.]+', '-')
     version: first(find($site, ' v?(\d\S*)$'), find(head/title, 'ocumentation \(v?(\d\S*)\)$'))
     root: >-
@@ -66,11 +71,17 @@ steps:
         let:
           name: substring-after(@id, 'module-')
           is-section: self::section or has-class('section')
-        # A section with a title like "Module contents" has such an id too.
+          title: (. | self::span/..)/*[self::h1 or self::h2 or self::h3 or self::h4 or self::h5 or self::h6]
+          is-from-title: find(lower-case(replace($title, '[\W_]+', '-')), '^[\d-]*(.*?)-?$') = @id
+          may-be-label: >-
+            find($name, '^[a-z\d]+$') and self::span
+            /following-sibling::*[not(self::span)][1][self::h2 or self::h3 or self::h4 or self::h5 or self::h6]
+        # The title "Module contents" and the label `module-notes` give such ids too. So where the
+        # id may be either, the page must also have a member of the module, or a link to it.
         when: >-
-          find($name, '^[\w.]+$') and not(
-            lower-case((. | self::span/..)/*[self::h1 or self::h2 or self::h3 or self::h4 or self::h5])
-            = concat('module ', $name) and not(self::span or span[@id]))
+          find($name, '^[\w.]+$') and (not($is-from-title or $may-be-label)
+            or /descendant::py-heading[starts-with(@id, concat($name, '.'))]
+            or /descendant::a[@href = concat('#module-', $name)]/code[has-class('py-mod')])
         kind: module
         name: $name
         module: $name
@@ -100,23 +111,62 @@ steps:
           id: first(@id, preceding-sibling::py-heading[@id][1]/@id, ../py-heading/@id)
           name: string(*[has-class('descname')])
           directive: find(../@class, '^(?:py )?(\w+)')
-          prefix: find(*[has-class('descclassname')][. != '@'], '(.*)\.$')
           outermost: >-
             ancestor::definition[position() > 1][has-class('class') or has-class('exception')][last()]
             /py-heading[@id][1]/@id
+          is-nested: >-
+            $outermost and (starts-with($id, concat($outermost, '.')) or find($id, '^id\d+$'))
+          # The outermost heading tells the module. Before its name it shows either that, or else
+          # what the author wrote there, which the id has after the current module.
+          top: if($is-nested, $outermost, $id)
+          prefix: >-
+            find((self::*[not($is-nested)] | ancestor::definition[$is-nested]/py-heading[@id = $top])
+              /*[has-class('descclassname')][. != '@'], '(.*)\.$')
           # A name that is defined twice gets a number for an id.
           above: >-
-            if(find($id, '^id\d+$'),
-              first($outermost, if($first-module and $prefix and not(starts-with($prefix, $first-module)),
-                concat($first-module, '.', $prefix), first($prefix, $first-module))),
-              find($id, '(.*)\.'))
-          is-nested: $outermost and starts-with(concat($above, '.'), concat($outermost, '.'))
+            if(find($top, '^id\d+$'),
+              if($first-module and $prefix and not(starts-with($prefix, $first-module)),
+                concat($first-module, '.', $prefix), first($prefix, $first-module)),
+              find($top, '(.*)\.'))
+          current: >-
+            if($prefix and contains(concat($above, ' '), concat('.', $prefix, ' ')),
+              substring($above, 1, string-length($above) - string-length($prefix) - 1), '')
+          is-method: not($is-nested) and contains($directive, 'method')
           is-member: >-
-            not(contains(concat($modules, ' '), concat('module-', $above, ' '))) and (
-              contains($directive, 'method') or $directive = 'attribute' or $directive = 'property'
-              or ($prefix != $above and find($prefix, '^[A-Z]')))
-          module: if($is-nested, find($outermost, '(.*)\.'), if($is-member, find($above, '(.*)\.'), $above))
-          parent: find(substring($above, string-length($module) + 1), '[^.].*')
+            $is-method or (not($is-nested) and ($directive = 'attribute' or $directive = 'property'))
+          is-in-object: ($current or $is-member) and /descendant::py-heading[@id = $above]
+          # An author who writes the whole path under a current module gets the module twice.
+          is-doubled: >-
+            $current and find($current, '\w+') = find($prefix, '\w+')
+            and (contains($prefix, '.') or not($is-member or $is-in-object))
+          # An id may have lost the underscore of `_thread`.
+          scope: >-
+            if($is-doubled, $prefix,
+              if(contains($modules, concat('/_', find($above, '\w+'), '/')), concat('_', $above), $above))
+          is-in-module: >-
+            contains($modules, concat('/', $scope, '/'))
+            or not($is-method or $is-in-object or ($current and find($prefix, '\b_?[A-Z]'))
+              or ($is-member and ($current or find($scope, '^\w+$|\b_?[A-Z]')))
+              or ($directive = 'data' and ($current or not($first-module))
+                and /descendant::definition[has-class('method')]
+                  /py-heading[starts-with(@id, concat($above, '.'))][find(@id, '(.*)\.') = $above]))
+            or ($is-member and not(find($scope, '[A-Z]'))
+              and /descendant::a[substring-after(@href, '#module-') = $scope])
+          # A class begins at a capital, and `Series.str` is within it. Or else it is the last word.
+          own-module: >-
+            if($is-in-module, $scope,
+              if($current and not($is-doubled) and find($prefix, '^_?[A-Z]'), $current,
+                first(find($scope, '(.*)\._?[A-Z]'), if(find($scope, '^_?[A-Z]'), '', find($scope, '(.*)\.')))))
+          parent: >-
+            find(concat(substring($scope, string-length($own-module) + 1),
+              if($is-nested, first(find(substring($id, string-length($above) + 1), '(.*)\.'),
+                concat('.', find($top, '[^.]*$'))), '')), '[^.].*')
+          # The `loop` of `asyncio.loop.stop` only stands for an object: nothing defines it or links to it.
+          holder: concat($own-module, if($own-module, '.', ''), find($parent, '[^.]*'))
+          is-undeclared: >-
+            $parent and not($is-nested)
+            and (find($parent, '^[a-z]') or contains($modules, concat('/', $own-module, '/')))
+            and not(/descendant::py-heading[@id = $holder] or /descendant::a[substring-after(@href, '#') = $holder])
         when: $id
         name: find($name, '[^.]*$')
         # Extensions add directives such as `pydantic_model`, whose last word is the kind.
@@ -125,8 +175,11 @@ steps:
             if($directive = 'data', if(find($name, '[a-z]'), 'variable', 'constant'),
               find($directive, '[^_]*$')))
         anchor: $id
-        module: first($module, 'builtins')
+        module: >-
+          first($own-module, if(($has-built-ins or ($is-python and $parent)) and not($is-undeclared), 'builtins', ''))
         parent: $parent
+        fields:
+          undeclared: if($is-undeclared and $own-module, $holder, '')
         signature: &heading node()[not(self::source-link or has-class('descclassname'))]
         # Types may be given in the fields below a heading instead.
         parameters:

@@ -1,6 +1,6 @@
 """Python."""
 
-from hayoo.model.language import Language
+from hayoo.model.language import Declared, Language
 
 
 class Rules(Language):
@@ -27,3 +27,11 @@ class Rules(Language):
         "string": "str", "int": "int", "float": "float", "bool": "bool", "char": "str",
         "list": "list", "optional": "Optional", "map": "dict", "set": "set",
     }  # fmt: skip
+
+    def import_line(self, entry: Declared, module: str) -> str:
+        """Import only the module where the docs' name is not one that it has, such as `SO_*`."""
+        if not module or module in self.always_imported:
+            return ""
+        if "undeclared" in (entry.fields or ()) or not entry.name.isidentifier():
+            return self.module_import.format(module=module)
+        return super().import_line(entry, module)

@@ -57,6 +57,7 @@ class Rule(Settings, frozen=True):
     without_scope: bool = False
     # From the words for a relation, such as `inherited from`, to the names or links of the types.
     bases: dict[str, str | list[str]] = {}
+    fields: dict[str, str] = {}
 
     def expression(self, key: str) -> str:
         written: str = getattr(self, key)
@@ -91,7 +92,7 @@ class Split(Step, tag="split", frozen=True):
             expressions = filter(None, (*parts, *listed(rule.doc), rule.when, rule.minor))
             variables = _checked(rule.let, known)
             bases = (path for paths in rule.bases.values() for path in listed(paths))
-            check_xpath(*expressions, *bases, variables=variables)
+            check_xpath(*expressions, *bases, *rule.fields.values(), variables=variables)
             apart = list(filter(None, map(rule.expression, _HEADING_PARTS)))
             if each := rule.parameters:
                 check_xpath(each.select, nodes=True, variables=variables)
@@ -131,6 +132,9 @@ class Split(Step, tag="split", frozen=True):
             named = (base for path in listed(paths) for base in _bases(value(path)))
             for name, href in dict.fromkeys(named):
                 add(entry, "base", name).attrib.update({"relation": relation, "href": href})
+        for name, path in rule.fields.items():
+            if text := as_text(value(path)):
+                add(entry, "field", text).set("name", name)
         for key in _MARKUP:
             if found := [each for path in listed(getattr(rule, key)) if (each := value(path))]:
                 part = _copied(add(entry, key), found)
