@@ -36,10 +36,11 @@ def offers(index: Index) -> Iterator[Offer]:
         for place in definition.places() if definition.kind != "package" else ():
             module = generation.module(place.module)
             if module.language == "rust" and generation.site(module.site).package in _LIBRARY:
+                shown = definition.at(place)
                 yield Offer(
                     generation.qualified_name(definition, place),
-                    rust.import_line(definition, module.name),
-                    "feature" in (definition.fields or {}),
+                    rust.import_line(shown, module.name),
+                    "feature" in (shown.fields or {}),
                 )
 
 

@@ -24,7 +24,7 @@ class Hit:
         locator: Locator,
     ) -> None:
         self._generation, self._scored = generation, scored
-        self._definition, self._place, self._locator = definition, place, locator
+        self._definition, self._place, self._locator = definition.at(place), place, locator
         module = generation.module(place.module)
         self._site = site = generation.site(module.site)
         self.name = definition.name

@@ -14,6 +14,7 @@ from hayoo.answers.index import snapshot_of
 from hayoo.languages import language
 from hayoo.languages.rust.paths import trait_and_type, type_and_member
 from hayoo.model.entry import Entry
+from hayoo.web.rendering import import_line
 
 SITES = ROOT / "tests/sites/rustdoc"
 RUST = language("rust")
@@ -110,6 +111,10 @@ def test_any_type_is_read_back_from_its_impl():
         ("std::fs", "use std::fs::Jar;"),
         ("alloc::vec", "extern crate alloc; use alloc::vec::Jar;"),
         ("std::os::unix::fs", "#[cfg(unix)] use std::os::unix::fs::Jar;"),
+        (
+            "std::os::wasip2",
+            '#[cfg(all(target_os = "wasi", target_env = "p2"))] use std::os::wasip2::Jar;',
+        ),
         ("core::arch::x86", '#[cfg(target_arch = "x86")] use core::arch::x86::Jar;'),
     ],
 )
@@ -120,7 +125,22 @@ def test_an_import_line_says_what_it_needs(module, line):
 def test_nothing_unstable_or_built_in_has_an_import_line(crates):
     offers = list(imports_rust.offers(crates))
     assert ("std::trial::Draft", "", True) in offers
-    assert [offer.line for offer in offers if offer.line] == []
+    assert ("<[T]>::sort", "", False) in offers
+
+
+@pytest.mark.parametrize(
+    ("name", "line"),
+    [("std::lasting::Settled", "use std::lasting::Settled;"), ("std::trial::Settled", "")],
+)
+def test_one_definition_is_stable_in_one_module_and_not_in_another(crates, name, line):
+    hit = crates.search(name)[0]
+    assert (hit.qualified_name, len(hit.also_in), import_line(hit)) == (name, 1, line)
+
+
+def test_a_module_that_is_named_as_its_crate_is_not_imported_over_it():
+    assert (
+        RUST.import_line(Entry("alloc::alloc", "module"), "alloc::alloc") == "extern crate alloc;"
+    )
 
 
 @pytest.mark.slow

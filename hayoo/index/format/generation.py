@@ -39,6 +39,7 @@ class Place(NamedTuple):
     page: int
     anchor: str | None = None
     signature: str | None = None
+    fields: dict[str, str] | None = None
 
 
 class StoredDefinition(NamedTuple):
@@ -68,6 +69,10 @@ class StoredDefinition(NamedTuple):
     def place(self, position: int) -> Place:
         stored = self.stored_places[position]
         return Place(stored, stored) if isinstance(stored, int) else Place(*stored)
+
+    def at(self, place: Place) -> "StoredDefinition":
+        """Fields tell of a page: what is stable in one module may be experimental in another."""
+        return self if place.fields is None else self._replace(fields=place.fields)
 
     def places(self) -> list[Place]:
         return [self.place(position) for position in range(len(self.stored_places))]
@@ -122,7 +127,7 @@ class Generation:
         if definition.kind in (*CONTAINERS, SECTION, "instance"):
             return definition.name
         module = self.module(place.module)
-        return language(module.language).qualified_name(definition, module.name)
+        return language(module.language).qualified_name(definition.at(place), module.name)
 
     def alias_targets(self, name: str) -> list[tuple[str, str]]:
         return targets_of(self._aliases, name) if self._aliases else []

@@ -36,6 +36,7 @@ class BriefEntry(msgspec.Struct, frozen=True, gc=False):
     # Of a type or class.
     is_declaration: bool
     bases: tuple[Base, ...]
+    fields: dict[str, str] | None
 
 
 class EntryGroup(msgspec.Struct, gc=False):
@@ -77,6 +78,7 @@ def brief_entries(number: int, page: PagePart, pool: dict[Any, Any]) -> Iterator
             is_minor=entry.is_minor,
             is_declaration=bool(entry.declaration) and not signature,
             bases=entry.bases,
+            fields=entry.fields,
         )
 
 

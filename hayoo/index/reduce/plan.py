@@ -39,6 +39,7 @@ class Place(msgspec.Struct, array_like=True, frozen=True, gc=False, omit_default
     # Only where this page differs from the definition's own entry.
     anchor: str | None = None
     signature: str | None = None
+    fields: dict[str, str] | None = None
 
 
 class Definition(msgspec.Struct, array_like=True, gc=False):

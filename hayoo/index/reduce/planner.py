@@ -212,6 +212,7 @@ class _Planner:
                 entry.page,
                 None if entry.anchor == own.anchor else entry.anchor,
                 None if entry.signature == own.signature else entry.signature,
+                None if entry.fields == own.fields else entry.fields or {},
             )
             for entry in entries
         }

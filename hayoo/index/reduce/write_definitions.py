@@ -57,7 +57,7 @@ def write_definitions(plan: Plan, config: Config, folder: Path) -> dict[str, Any
 
 def _short(place: Place) -> object:
     """Most places are just the number of their module."""
-    if place.anchor is None and place.signature is None:
+    if place.anchor is None and place.signature is None and place.fields is None:
         return place.module if place.module == place.page else [place.module, place.page]
     return place
 

@@ -14,6 +14,7 @@ _UNLINKED_CRATES = ("alloc", "proc_macro", "test")
 # The modules of `std::os` that are not named after one `target_os`.
 _SYSTEMS = {
     "unix": "unix", "windows": "windows", "darwin": 'target_vendor = "apple"', "fd": "", "raw": "",
+    "wasip2": 'all(target_os = "wasi", target_env = "p2")',
 }  # fmt: skip
 
 
@@ -81,7 +82,8 @@ class Rules(Language):
         if condition := _platform(module):
             return f"#[cfg({condition})] {line}"
         if path[0] in _UNLINKED_CRATES:
-            return f"extern crate {path[0]};" + f" {line}" * (len(path) > 1)
+            # The crate's name is taken then, so `alloc::alloc` must be written in full.
+            return f"extern crate {path[0]};" + f" {line}" * (path[-1] != path[0])
         return line
 
 

@@ -52,4 +52,16 @@ pub mod trial {
     /// May change.
     #[unstable(feature = "trial", issue = "none")]
     pub struct Draft;
+
+    /// Will stay.
+    #[stable(feature = "first", since = "1.0.0")]
+    pub struct Settled;
+}
+
+/// Here for good.
+#[stable(feature = "first", since = "1.0.0")]
+pub mod lasting {
+    #[stable(feature = "first", since = "1.0.0")]
+    #[doc(inline)]
+    pub use crate::trial::Settled;
 }
