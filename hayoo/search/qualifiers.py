@@ -183,7 +183,7 @@ class Qualifiers:
             return []
         qualifier, _, name = path.rpartition(".")
         places = [index.under(qualifier), self._free_in(qualifier)]
-        if "." in qualifier:
+        if qualifier:
             # The field may be inherited, or belong to the type of another field.
             outer = self._follow(qualifier, language_name, 2)
             places += [index.under(owner.path) for owner in outer if owner.is_type]

@@ -40,6 +40,7 @@ def cpp(tmp_path_factory):
         ("Alarm::start", "kitchen::Timer::start", "inherited from Timer"),
         ("Dot::across", "Point::across", "inherited from Point"),
         ("Kettle::timer.start", "kitchen::Timer::start", "timer has the type Timer"),
+        ("TravelKettle.timer.start", "kitchen::Timer::start", "timer has the type Timer"),
         ("Kettle.drawer.pour", "kitchen::Vessel::pour", "drawer has the type Vessel"),
         ("Kettle.spare.unplug", "kitchen::Appliance::unplug",
          "spare has the type EggTimer; inherited from Appliance"),

@@ -48,6 +48,9 @@ public:
     Vessel<Timer> drawer;
 };
 
+/// Has only what it inherits.
+class TravelKettle : public Kettle {};
+
 /// Another word for a timer.
 using Alarm = Timer;
 
