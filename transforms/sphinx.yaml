@@ -166,7 +166,8 @@ steps:
           is-undeclared: >-
             $parent and not($is-nested)
             and (find($parent, '^[a-z]') or contains($modules, concat('/', $own-module, '/')))
-            and not(/descendant::py-heading[@id = $holder] or /descendant::a[substring-after(@href, '#') = $holder])
+            and not(/descendant::py-heading[@id = $holder]
+              or /descendant::a[substring-after(@href, '#') = $holder]/code[has-class('py')])
         when: $id
         name: find($name, '[^.]*$')
         # Extensions add directives such as `pydantic_model`, whose last word is the kind.
