@@ -115,6 +115,9 @@ steps:
       trait-pattern: concat($impl-start, '(?:const )?(\w+).* for ')
       self-pattern: concat('(?:^.*? for |', $impl-start, ')', $type-pattern)
       shapes: "'[slice ;array (tuple )unit *pointer !never .'"
+      own-path: if(contains($title, ' in '), concat(substring-after($title, ' in '), '::', $item), $title)
+      # After `pub use Flask as Carafe`, impls may call the type by either name.
+      first-name: first(descendant::impl/a[. != $item][substring-after(@title, ' ') = $own-path][1], $item)
       own-type: first(if($sort = 'primitive', find($shapes, concat('(\S)\b', $item, ' ')), ''), $item)
     package: $crate
     # Older versions give it on the crate's front page only.
@@ -163,7 +166,8 @@ steps:
           target: >-
             find(descendant::member[starts-with(@id, 'associatedtype.Target')]
             [ancestor::div[@class = 'impl-items'][1]/preceding-sibling::*[impl or */impl][1]//impl
-            [find(., $trait-pattern) = 'Deref' and find(., $self-pattern) = $own-type]]
+            [find(., $trait-pattern) = 'Deref']
+            [find(., $self-pattern) = $own-type or find(., $self-pattern) = $first-name]]
             /*[self::code or has-class('code-header')], concat('= ', $type-pattern))
         bases:
           through Deref to:
@@ -177,7 +181,7 @@ steps:
               /a[@class = 'trait'][contains(concat(' ', $supertraits, ' '), concat(' ', ., ' '))]
             - >-
               div[@id = 'trait-implementations-list'][$sort != 'trait']
-              /descendant::impl[find(., $self-pattern) = $own-type]
+              /descendant::impl[find(., $self-pattern) = $own-type or find(., $self-pattern) = $first-name]
               /a[@class = 'trait'][. = find(.., $trait-pattern)][1]
           through the blanket impl of: >-
             h2[@id = 'blanket-implementations']/following-sibling::*/descendant-or-self::*[self::h3 or self::impl]
@@ -223,7 +227,8 @@ steps:
             self::*[$self-type != $own-type and $self-type]
             /ancestor::div[@class = 'impl-items'][1]/preceding-sibling::*[impl or */impl][1]//impl
             [$sort != 'type' or not(contains(ancestor::item/descendant::heading[1], $self-type))]
-            /a[. = $self-type][last()]/@*[name() = 'title' or . = 'primitive'][last()]
+            /a[. = $self-type][last()][substring-after(@title, ' ') != $own-path]
+            /@*[name() = 'title' or . = 'primitive'][last()]
           is-shape: >-
             $self-type != $own-type and $sort != 'type' and string-length($self-type) = 1
             and contains('[;()*!', $self-type)

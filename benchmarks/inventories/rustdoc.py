@@ -52,7 +52,9 @@ def _members(page: Path) -> Iterator[tuple[str, str]]:
 
 def _of_other_types(main: str, sort: str, name: str) -> Iterator[str]:
     """Yield the anchors under impls that only mention the type, as `Box<T, Global>` does."""
-    own = _SHAPES.get(name, name) if sort == "primitive" else rf"(?:dyn )?{name}\b"
+    # A type that is exported under a new name keeps the old one in its impls.
+    names = "|".join({name, *re.findall(rf'href="{sort}\.{name}\.html"[^>]*>(\w+)<', main)})
+    own = _SHAPES.get(name, name) if sort == "primitive" else rf"(?:dyn )?(?:{names})\b"
     is_own = True
     for anchor in re.findall(r'<section id="([^"]*)"', main) if sort != "type" else ():
         if impl := re.fullmatch(r"impl-(\D.*)", unquote_plus(anchor)):

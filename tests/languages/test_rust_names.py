@@ -41,6 +41,12 @@ def test_a_member_is_named_after_its_own_type_on_any_page(crates):
     }
 
 
+def test_a_type_that_is_exported_under_a_new_name_keeps_its_members(crates):
+    assert qualified_names(crates, "pour") == {"cellar::Carafe::pour"}
+    ancestors = snapshot_of(crates).generation.ancestors(crates.search("Carafe")[0]._scored.number)
+    assert "cellar.Count" in [ancestor.path for ancestor in ancestors]
+
+
 def test_a_type_that_has_no_name_is_in_angle_brackets(crates):
     assert qualified_names(crates, "sort") == {"<[T]>::sort", "cellar::Bottles::sort"}
     assert qualified_names(crates, "is_null") == {"<*const T>::is_null", "<*mut T>::is_null"}
@@ -115,6 +121,10 @@ def test_any_type_is_read_back_from_its_impl():
             "std::os::wasip2",
             '#[cfg(all(target_os = "wasi", target_env = "p2"))] use std::os::wasip2::Jar;',
         ),
+        (
+            "std::os::fd",
+            '#[cfg(any(unix, target_os = "hermit", target_os = "wasi"))] use std::os::fd::Jar;',
+        ),
         ("core::arch::x86", '#[cfg(target_arch = "x86")] use core::arch::x86::Jar;'),
     ],
 )
@@ -167,4 +177,5 @@ def test_an_export_has_all_that_rustdoc_lists(crates):
         for e in snapshot_of(crates).export()
     }
     assert ("tagged", "cellar/struct.Crate.html", "method.tagged") in listed
+    assert ("pour", "cellar/struct.Carafe.html", "method.pour") in listed
     assert listed <= exported

@@ -13,7 +13,8 @@ _BINARY_OPERATORS = {
 _UNLINKED_CRATES = ("alloc", "proc_macro", "test")
 # The modules of `std::os` that are not named after one `target_os`.
 _SYSTEMS = {
-    "unix": "unix", "windows": "windows", "darwin": 'target_vendor = "apple"', "fd": "", "raw": "",
+    "unix": "unix", "windows": "windows", "darwin": 'target_vendor = "apple"', "raw": "",
+    "fd": 'any(unix, target_os = "hermit", target_os = "wasi")',
     "wasip2": 'all(target_os = "wasi", target_env = "p2")',
 }  # fmt: skip
 
@@ -92,6 +93,6 @@ def _platform(module: str) -> str:
     match module.split("::"):
         case ["std" | "core", "arch", architecture, *_]:
             return f'target_arch = "{architecture}"'
-        case ["std", "os", system, *_]:
+        case ["std" | "core", "os", system, *_]:
             return _SYSTEMS.get(system, f'target_os = "{system}"')
     return ""

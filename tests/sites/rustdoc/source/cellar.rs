@@ -114,3 +114,17 @@ pub fn print() {}
 macro_rules! print {
     () => {};
 }
+
+mod glass {
+    /// Holds wine at the table.
+    pub struct Flask;
+
+    impl Flask {
+        /// Fills a glass.
+        pub fn pour(&self) {}
+    }
+
+    impl crate::Count for Flask {}
+}
+
+pub use glass::Flask as Carafe;
