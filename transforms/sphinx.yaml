@@ -197,8 +197,14 @@ steps:
             /following-sibling::dd[1])
         doc: following-sibling::dd[1]/node()
         source: source-link/@href
-        deprecated: &deprecated following-sibling::dd[1]/*[starts-with(@class, 'deprecated')][1]
-        since: &since find(following-sibling::dd[1]/*[has-class('versionadded')], '\d+(?:\.\d+)*')
+        # The same boxes tell of one parameter or feature, which only their words give away.
+        deprecated: &deprecated >-
+          following-sibling::dd[1]/*[starts-with(@class, 'deprecated')][not(find(.,
+            '^[^:]*: (?!This |Use )(?:[^.]|\.\S)*?(?:argument|parameter|keyword|are deprecated|warning is)'))][1]
+        since: &since >-
+          find(following-sibling::dd[1]/*[has-class('versionadded')][not(find(.,
+            '(?i): (?!This ).*?\b(?:argument|parameter|keyword|option|attribute|support|now\b|can be|added the)'))],
+            '\d+(?:\.\d+)*')
 
       - <<: *python
         select: >-

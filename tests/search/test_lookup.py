@@ -178,6 +178,7 @@ def test_an_open_bracket_is_closed_where_a_function_has_that_type(index):
     [
         ("is:deprecated +tables.legacy", {"read_fixed", "read_cards", "write_fixed"}),
         ("-is:deprecated +tables.legacy", set()),
+        ("is:deprecated +tables.arrow", set()),
         ("since:1.2 +tables", {"read_arrow"}),
         ("since:1.3+ +tables", {"rows", "compact"}),
         ("since:>=1.4 +tables", {"compact"}),

@@ -1,4 +1,4 @@
-"""What a module or type says of its deprecation and first version holds for its members too."""
+"""Members inherit their module's deprecation, and their type's or module's first version."""
 
 from collections.abc import Iterator, Mapping, Sequence
 
@@ -15,13 +15,12 @@ _NO_NOTE = "", ""
 
 def notes_on(page: PagePart) -> Iterator[tuple[str, VersionNote]]:
     for entry in page.entries:
-        if not (entry.deprecated or entry.since):
-            continue
-        if entry.kind == "module":
+        if entry.kind == "module" and (entry.deprecated or entry.since):
             yield _key(page.module, ""), (entry.deprecated, entry.since)
-        elif entry.declaration and not entry.signature:
+        elif entry.since and entry.declaration and not entry.signature:
             path = f"{entry.parent}.{entry.name}".removeprefix(".")
-            yield _key(page.module, path), (entry.deprecated, entry.since)
+            # A class's deprecation is often that of one way to construct it.
+            yield _key(page.module, path), ("", entry.since)
 
 
 def with_inherited_notes(
@@ -43,7 +42,7 @@ def with_inherited_notes(
 def _nearest(parent: str, module: str, notes: Mapping[str, VersionNote]) -> VersionNote:
     of_type = notes.get(_key(module, parent), _NO_NOTE)
     of_module = notes.get(_key(module, ""), _NO_NOTE)
-    return of_type[0] or of_module[0], of_type[1] or of_module[1]
+    return of_module[0], of_type[1] or of_module[1]
 
 
 def _key(module: str, path: str) -> str:

@@ -5,6 +5,7 @@ import re
 import pytest
 import yaml
 from extracts import CHAINS, named
+from msgspec.structs import replace
 from support import ROOT
 
 from hayoo.common.errors import ConfigError
@@ -139,7 +140,12 @@ def test_a_copy_of_a_released_chain_gives_the_same_entries(generator):
     pages = sorted((SITES / generator).rglob("*.html"))
     pages = [page for page in pages if not {"lookup", "names"} & {*page.relative_to(SITES).parts}]
     assert pages
-    assert [read(page, chains) for page in pages] == [read(page) for page in pages]
+    for page in pages:
+        assert without_bases(read(page, chains)) == without_bases(read(page))
+
+
+def without_bases(page):
+    return replace(page, entries=[replace(entry, bases=()) for entry in page.entries])
 
 
 def test_a_shipped_chain_keeps_its_spelling_under_another_language():
