@@ -45,8 +45,7 @@ def find_typos(ranking: Ranking) -> Typos | None:
             continue
         if is_alone and (having or 0) * _FAR_COMMONER > index.searcher.num_docs and found >= LITTLE:
             continue
-        fix = _nearest(word, ranking, ranking.filter, not is_alone) if not found else None
-        fix = fix or _nearest(word, ranking, None, not is_alone)
+        fix = _nearest(word, ranking, None if found else ranking.filter, not is_alone)
         if not fix or fix.lower() == word.text.lower():
             continue
         is_far_commoner = (_docs_with(fix, index) or 0) >= _FAR_COMMONER * found
@@ -74,13 +73,13 @@ def _docs_with(text: str, index: TextIndex) -> int | None:
     return max((index.searcher.doc_freq(prose.field, term) for term in terms), default=None)
 
 
-def _nearest(word: Word, ranking: Ranking, among: Query | None, is_prose: bool) -> str | None:
+def _nearest(word: Word, ranking: Ranking, preferred: Query | None, is_prose: bool) -> str | None:
     """Take the spelling from the most important of the hits that have the nearest word."""
-    index = ranking.index
+    index, among = ranking.index, None
     if word.qualifier:
         qualifiers = ranking.words.qualifiers
         places = [qualifiers.levels(word)[-1], *(each.query for each in qualifiers.owners(word))]
-        among = within(any_of(places), among)
+        among = any_of(places)
     names, prose = index.contexts["name"], index.contexts["description"]
     most = allowed_typos(word.text)
     as_name, as_prose = ("".join(c.analyzer.terms(word.text)) for c in (names, prose))
@@ -96,7 +95,9 @@ def _nearest(word: Word, ranking: Ranking, among: Query | None, is_prose: bool) 
         near = index.near(context.field, term, typos, is_prefix)
         # Some docs have the same typo.
         near = all_of([near], but=[] if is_prefix else [index.term(context.field, term)])
-        for number in index.most_important(within(near, among), 1):
+        near = within(near, among)
+        close_by = index.most_important(within(near, preferred), 1) if preferred else []
+        for number in close_by or index.most_important(near, 1):
             definition = ranking.generation.definition(number)
             if context is names:
                 return definition.name

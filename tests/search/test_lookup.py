@@ -5,7 +5,7 @@ from itertools import count, cycle, islice
 from string import ascii_lowercase
 
 import pytest
-from support import ROOT, SAMPLE, names
+from support import ROOT, SAMPLE, names, replace_in_pages
 
 import hayoo
 from hayoo.answers.facets import facets
@@ -255,3 +255,11 @@ def test_a_member_s_own_note_comes_before_its_module_s(mixed):
     notes = {hit.name: hit.deprecated for hit in mixed.search("kind:function +tables.legacy")}
     assert "No reader is left" in notes["read_cards"]
     assert "Convert the files once" in notes["read_fixed"]
+
+
+def test_a_filter_does_not_make_a_further_word_the_correction(tmp_path):
+    docs = shutil.copytree(SAMPLE, tmp_path / "docs")
+    replace_in_pages(docs / "supper", "shoppingList", "declatter")
+    hayoo.build(docs, tmp_path / "index")
+    results = hayoo.open(tmp_path / "index").search("decltuter +supper")
+    assert "declutter +supper" in (results.suggestion, results.corrected)
