@@ -162,7 +162,7 @@ class Qualifiers:
                 ):
                     further = f"{why}; {owner.why}" if owner.is_type else why
                     yield owner._replace(distance=rank + owner.distance, why=further)
-        for number in self._definitions(path, language_name):
+        for number in self._definitions(path, language_name, steps):
             definition = generation.definition(number)
             name = generation.module(definition.page).language
             for ancestor in generation.ancestors(number):
@@ -177,7 +177,7 @@ class Qualifiers:
                 for owner in self._follow(its_type, name, steps - 1):
                     yield owner._replace(distance=1 + owner.distance, why=f"{why}; {owner.why}")
 
-    def _definitions(self, path: str, language_name: str) -> list[int]:
+    def _definitions(self, path: str, language_name: str, steps: int) -> list[int]:
         index = self._index
         if not index.has_scope(scopes.MEMBER):
             return []
@@ -185,7 +185,7 @@ class Qualifiers:
         places = [index.under(qualifier), self._free_in(qualifier)]
         if qualifier:
             # The field may be inherited, or belong to the type of another field.
-            outer = self._follow(qualifier, language_name, 2)
+            outer = self._follow(qualifier, language_name, min(steps - 1, 2))
             places += [index.under(owner.path) for owner in outer if owner.is_type]
         query = within(index.named("", name), any_of(places) if qualifier else None)
         query = all_of([query], but=[index.scope(scopes.KIND, kind) for kind in _NEVER_OWNERS])

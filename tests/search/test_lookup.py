@@ -91,6 +91,11 @@ def test_an_unknown_qualifier_falls_back_to_the_name(mixed, query):
     assert any(f"Nothing is called {query}" in notice for notice in results.notices)
 
 
+@pytest.mark.parametrize("query", ["rain.get", "rain.by_month.get", "rain.a.b.c.d.e.f.get"])
+def test_a_variable_that_is_made_from_itself_leads_nowhere(mixed, query):
+    assert mixed.search(query)[0].name == "get"
+
+
 @pytest.mark.parametrize(
     ("query", "suggestion"), [("tabels.read_csv", "tables.read_csv"), ("tabels.cook", None)]
 )
