@@ -30,6 +30,7 @@ def list_folder(root: Path, around: Surroundings, listing: Listing) -> None:
             children = sorted(os.scandir(path), key=lambda child: child.name)
         except OSError:
             listing.skip("unreadable folder", str(path))
+            listing.unreachable[relative] = f"{path} cannot be read"
             continue
         pages = []
         prefix = "" if path.name == "src" and path.parent not in with_pages else relative
@@ -41,6 +42,7 @@ def list_folder(root: Path, around: Surroundings, listing: Listing) -> None:
                 listing.skip(NOISE, child.path)
             elif child.is_symlink() and not os.path.exists(child):
                 listing.skipped["broken link"] += is_page
+                listing.unreachable[relative + child.name] = f"{child.path} is a broken link"
             elif child.is_dir():
                 queue = linked if child.is_symlink() else pending
                 queue.append((Path(child), f"{relative}{child.name}/"))

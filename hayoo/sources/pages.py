@@ -52,6 +52,12 @@ class Listing:
     # Files and URLs that were left out, by reason, and the first of each.
     skipped: Counter[str] = field(default_factory=Counter)
     examples: dict[str, str] = field(default_factory=dict)
+    # The paths within the source that may well hold pages but cannot be read now, and why.
+    unreachable: dict[str, str] = field(default_factory=dict)
+    # What the source has kept from an earlier time because it cannot be had now, in a sentence.
+    warnings: list[str] = field(default_factory=list)
+    # If nothing at all could be had just now, the reason. The folders are then earlier copies.
+    failure: str = ""
 
     def skip(self, reason: str, example: str = "") -> None:
         self.skipped[reason] += 1
@@ -76,6 +82,8 @@ class Surroundings(NamedTuple):
     # The endings of the files besides HTML that some reader takes: for their prose, or their API.
     prose_suffixes: tuple[str, ...] = ()
     api_suffixes: tuple[str, ...] = ()
+    # Earlier copies are let go, though their loss looks like a failure.
+    allows_loss: bool = False
 
     @property
     def wanted_suffixes(self) -> tuple[str, ...]:
