@@ -115,7 +115,8 @@ def _parser() -> argparse.ArgumentParser:
     cgi = commands.add_parser("cgi", help="set up the CGI client").add_subparsers(
         required=True, metavar="install"
     )
-    install = command("install", "serving:install_cgi", "write DIR/hayoo.cgi", under=cgi)
+    install = command("install", "serving:install_cgi", "write DIR/hayoo.cgi", False, cgi)
+    install.add_argument("--index", metavar="DIR", help="the index folder that --direct opens")
     install.add_argument("folder", metavar="DIR")
     mode = install.add_mutually_exclusive_group()
     about = "the query server (default: %(default)s)"

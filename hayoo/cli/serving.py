@@ -14,6 +14,7 @@ from urllib.parse import urlsplit
 from hayoo.common.errors import HayooError
 from hayoo.common.resources import data_folder
 from hayoo.index.format.generation import open_generation
+from hayoo.index.format.store import default_index
 from hayoo.web.settings import Settings
 
 _SYSTEM_PYTHON = "/usr/bin/python3"
@@ -23,7 +24,7 @@ _BACKLOG = 2048
 
 def web_settings(options: Namespace) -> Settings:
     paths = options.theme, options.request_log, options.miss_log
-    return Settings(options.index, tuple(options.allow_origin), *paths).checked()
+    return Settings(options.index or default_index(), tuple(options.allow_origin), *paths).checked()
 
 
 def serve(options: Namespace) -> None:
@@ -75,6 +76,12 @@ def install_cgi(options: Namespace) -> None:
     elif settings != Settings(settings.index_path):
         raise HayooError("Give the page's options to `hayoo serve`: this script only relays to it.")
     else:
+        if options.index:
+            print(
+                "hayoo: --index has no effect: this script relays to the server, which has its own "
+                "index. With --direct, it opens the index itself.",
+                file=sys.stderr,
+            )
         # The web server's user can seldom reach a Python in someone's home folder.
         python = (
             _SYSTEM_PYTHON if os.path.exists(_SYSTEM_PYTHON) else os.path.realpath(sys.executable)

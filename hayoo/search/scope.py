@@ -217,7 +217,10 @@ class Scope:
         # Hoogle's `module:.Data.Map.` means exactly that module.
         if exists and (written.endswith(".") or (self._is_listing and not is_negated)):
             return itself
-        if exists or is_negated or written.startswith("."):
+        # Its `module:.Data.Ma` means the modules whose whole names begin so.
+        if written.startswith("."):
+            return itself if written.endswith(".") else self._starting(prefix, name)
+        if exists or is_negated:
             return any_of([itself, self._starting(prefix, name + ".")])
         whole_parts = self._starting(scopes.MODULE_ENDING, name + ".")
         if self._index.count(whole_parts):
