@@ -55,11 +55,14 @@ class Qualifiers:
         self.exact = cache(self._exact)
 
     def is_known(self, word: Word) -> bool:
-        """Say whether some module, type or package goes by this qualifier."""
+        """Say whether some module, type, package or alias goes by this qualifier."""
         name, has = self._name(word), self._index.has_scope
         is_initials = word.qualifier.isupper() and has(scopes.INITIALS, name)
         is_place = has(scopes.MODULE_ENDING, f"{name}.") or has(scopes.MODULE, name)
-        return is_place or is_initials or has(scopes.PACKAGE, name)
+        return is_place or is_initials or has(scopes.PACKAGE, name) or self.is_alias(word)
+
+    def is_alias(self, word: Word) -> bool:
+        return bool(self._generation.alias_targets(word.qualifier))
 
     def _name(self, word: Word) -> str:
         return dotted(self._listed.get(word.qualifier, word.qualifier))

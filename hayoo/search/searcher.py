@@ -116,8 +116,12 @@ class Searcher:
         variables = [
             w
             for w in leaves(ranking.reading.words)
-            if w.separator == "." and w.qualifier.isalpha() and w.qualifier.islower()
+            if (w.separator == "." and w.qualifier.isalpha() and w.qualifier.islower())
+            or (w.qualifier and ranking.words.qualifiers.is_alias(w))
         ]
+        if not ranking.hits and ranking.scope.is_narrowed:
+            # A name that only the filters hide is still read as a path.
+            variables = [w for w in variables if not self.text.count(ranking.words.matching(w))]
         ranking = self._without_qualifiers(ranking, variables)
         for unknown, key, fix in reversed(complaints):
             hint = f" Did you mean '{fix}'?" if fix else ""

@@ -36,6 +36,10 @@ def mixed(tmp_path_factory):
         ("tb.read_csv", "tables.read_csv", "tb is tables in the examples"),
         ("tb.Frame.groupby", "tables.Frame.groupby", "tb is tables in the examples"),
         ("df.groupby", "tables.Frame.groupby", "df is tb.Frame in the examples"),
+        ("@tb.read_csv", "tables.read_csv", "tb is tables in the examples"),
+        ('@df.groupby("day")', "tables.Frame.groupby", "df is tb.Frame in the examples"),
+        ("Rack<u8>::sort()", "cellar::Bottles::sort", "through Deref to Bottles"),
+        ("Rack::<u8, T>::sort()?;", "cellar::Bottles::sort", "through Deref to Bottles"),
         ("df.gro", "tables.Frame.groupby", "df is tb.Frame in the examples"),
         ("df.describe()", "tables.Labelled.describe", "inherited from Labelled"),
         ("sheet.groupby", "tables.Frame.groupby", "read_csv has the type Frame"),
@@ -84,7 +88,9 @@ def test_a_path_is_never_a_name_and_a_type(mixed, query):
     assert mixed.search(query).read_as in ("path", "name")
 
 
-@pytest.mark.parametrize("query", ["self.groupby", "Unheard.groupby", "lists:groupby", "df.cook"])
+@pytest.mark.parametrize(
+    "query", ["self.groupby", "Unheard.groupby", "lists:groupby", "df.cook", "df:cook"]
+)
 def test_an_unknown_qualifier_falls_back_to_the_name(mixed, query):
     results = mixed.search(query)
     assert results[0].name == query.replace(":", ".").partition(".")[2]
@@ -94,6 +100,19 @@ def test_an_unknown_qualifier_falls_back_to_the_name(mixed, query):
 @pytest.mark.parametrize("query", ["rain.get", "rain.by_month.get", "rain.a.b.c.d.e.f.get"])
 def test_a_variable_that_is_made_from_itself_leads_nowhere(mixed, query):
     assert mixed.search(query)[0].name == "get"
+
+
+@pytest.mark.parametrize(
+    ("query", "right"), [("tb.raed_csv", "tb.read_csv"), ("df.gruopby", "df.groupby")]
+)
+def test_a_typo_after_an_alias_is_corrected(mixed, query, right):
+    assert mixed.search(query).notices == [f"Showing results for: {right}"]
+
+
+@pytest.mark.parametrize("path", ["tables.get", "tb.get", "df.groupby"])
+def test_a_path_that_a_filter_hides_is_not_called_unknown(mixed, path):
+    results = mixed.search(f"{path} language:rust")
+    assert (len(results.hits), results.read_as, results.notices) == (0, "path", [])
 
 
 @pytest.mark.parametrize(

@@ -8,7 +8,8 @@ from hayoo.languages import all_languages
 from hayoo.search.query.syntax import Syntax, blanked
 
 _PATH = r"[^\W\d][\w$]*(?:(?:\.|::|#)~?[\w$]+)*"
-_CALL = lazy(rf"\s*{_PATH}(?:(?:::)?<[^()]*>)?!?(\(.*\);?)\s*")
+_CALL = lazy(rf"\s*{_PATH}(?:(?:::)?<[^()]*>(?:(?:\.|::|#)\w+)?)?!?(\(.*\)\??;?)\s*")
+_DECORATOR = lazy(r"\s*(@)[^\W\d]\w*[.(]")
 _GENERICS = lazy(r"(?<=\w)(?:::)?<[\w\s,.:?&'\[\]]*>")
 # `pub fn parse(`, if the words before the name turn out to be a language's keywords.
 _NAMED = lazy(r"\s*+((?:\w++\s++)++\w++)(?=\()")
@@ -22,6 +23,8 @@ class Pasted(NamedTuple):
 
 
 def without_code(text: str, syntax: Syntax) -> Pasted:
+    if decorator := _DECORATOR.match(text):
+        text = blanked(text, *decorator.span(1))
     if (named := _NAMED.match(text)) and _are_keywords(*named[1].split()[-2::-1]):
         is_typed = re.search(r"\)\s*(?:->|→|:|=>)\s*\S", text)
         keep = 0 if is_typed else len(named[1].split()[-1])
