@@ -2,7 +2,9 @@
 
 import hashlib
 import os
+import time
 from collections.abc import Callable, Collection, Iterable
+from contextlib import suppress
 from email.utils import mktime_tz, parsedate_tz
 from pathlib import Path
 from typing import NamedTuple
@@ -16,6 +18,8 @@ from hayoo.sources.cabal import parse_cabal
 from hayoo.sources.folder import NOISE
 from hayoo.sources.pages import Folder, Listing, Page
 
+_CLOCK_ERROR_SECONDS = 86400
+
 
 class Fetched(NamedTuple):
     url: str
@@ -23,6 +27,15 @@ class Fetched(NamedTuple):
     size: int
     # The Last-Modified header.
     modified: str = ""
+
+
+def seconds_of(modified: str) -> float:
+    """Read a Last-Modified header. Give 0 for a time at which no page can have changed."""
+    with suppress(ValueError, OverflowError):
+        seconds = mktime_tz(date) if (date := parsedate_tz(modified)) else 0
+        if 0 < seconds < time.time() + _CLOCK_ERROR_SECONDS:
+            return seconds
+    return 0
 
 
 def with_own_encoding(body: bytes, content_type: str) -> bytes:
@@ -91,7 +104,7 @@ def list_fetched(
                 size,
                 digest,
                 bodies.file_name(digest),
-                mktime_tz(date) if (date := parsedate_tz(modified)) else 0,
+                seconds_of(modified),
             )
             folders.setdefault(f"{folder}/", []).append(page)
     for url, members in sorted(folders.items()):

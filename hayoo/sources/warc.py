@@ -10,6 +10,7 @@ from warcio.exceptions import ArchiveLoadFailed
 
 from hayoo.common import limits
 from hayoo.common.errors import SourceError
+from hayoo.sources.codings import CODINGS, decoded
 from hayoo.sources.crawl.urls import is_page_type, normalise
 from hayoo.sources.fetched import Bodies, Fetched, list_fetched, with_own_encoding
 from hayoo.sources.pages import Listing, Surroundings
@@ -42,6 +43,16 @@ class _Strict:
         return int(self._file.tell())
 
 
+def _content(record: Any, most_bytes: int) -> bytes | None:
+    reply = record.http_headers
+    coding = reply.get_header("Content-Encoding", "").strip().lower() if reply else ""
+    if coding in CODINGS:
+        # With one more package installed, warcio would decode Brotli as well.
+        reply.remove_header("Content-Encoding")
+    body: bytes = record.content_stream().read(most_bytes)
+    return decoded(body, coding, most_bytes) if coding in CODINGS else body
+
+
 def list_warc(path: Path, around: Surroundings, listing: Listing) -> None:
     bodies = Bodies(around.workspace)
     pages: dict[str, Fetched] = {}
@@ -60,7 +71,10 @@ def list_warc(path: Path, around: Surroundings, listing: Listing) -> None:
                 if reply and reply.get_statuscode() != "200":
                     listing.skip("captured reply that is no page", url)
                 elif is_page_type(url, around, content_type or ""):
-                    body = record.content_stream().read(min(limits.PAGE_BYTES, allowed) + 1)
+                    body = _content(record, min(limits.PAGE_BYTES, allowed) + 1)
+                    if body is None:
+                        listing.skip("captured reply that is damaged", url)
+                        continue
                     if (allowed := allowed - len(body)) < 0:
                         raise SourceError(
                             f"{path} is refused: it unpacks to far more than its size."
