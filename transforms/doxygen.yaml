@@ -98,7 +98,8 @@ steps:
       project: >-
         first(descendant::div[@id = 'projectname']/text(), find(head/title, '(.*?): '))
       file: find($path, '[^/]*$')
-    package: replace(lower-case($project), ' ', '-')
+    # Doxygen's default name is nobody's.
+    package: if($project = 'My Project', '', replace(lower-case($project), ' ', '-'))
     version: find(descendant::span[@id = 'projectnumber'], '\d[\w.+-]*')
     root: >-
       if(body[@class = 'SRPage'], '../',

@@ -51,6 +51,7 @@ steps:
       title: descendant::div[has-class('tsd-page-title')][1]/descendant::h1[1]/text()
       crumbs: descendant::ul[has-class('tsd-breadcrumb')][1]/li
       page-name: descendant::ul[has-class('tsd-breadcrumb')][1]/li[last()]
+      outermost: descendant::ul[has-class('tsd-breadcrumb')][1]/li[1]
       # The folder says the kind where the title is not in English.
       said: >-
         lower-case(first(
@@ -64,8 +65,17 @@ steps:
           substring($crumbs, 1, string-length($crumbs) - string-length($page-name)), $crumbs), ' ', '.'), $project)
       page-parent: if($holds-members, $page-name, '')
       page-owner: if($holds-members, find($title, '[^ <]+<.*>'), '')
-    package: $project
-    version: find($site, ' - v(\d\S*)$')
+      # A monorepo's packages are its outermost modules. Only their own pages tell: by a version,
+      # by a scope, or because the project has kept the name that TypeDoc gives to a monorepo.
+      own-version: find(head/title, ' - v(\d\S*) \| ')
+      is-package: >-
+        $said = 'module' and $crumbs = $outermost and not(contains($outermost, ' '))
+        and ($own-version or find($outermost, '^@[^/]+/[^/]+$') or not($project))
+    package: if($is-package, lower-case($outermost), $project)
+    version: if($is-package, $own-version, find($site, ' - v(\d\S*)$'))
+    member: >-
+      if(not($is-package) and ($said = 'module' or $crumbs != $outermost and $page-kind),
+        lower-case($outermost), '')
     root: find(head/link[contains(@href, 'assets/style.css')]/@href, '^(?:\.\./)*')
     module: $page-module
     spelling: typescript

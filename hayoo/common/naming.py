@@ -9,13 +9,20 @@ from hayoo.common.patterns import lazy
 _GENERIC = {
     *("", ".", "..", "/", "api", "apidocs", "build", "_build", "dist", "doc", "_doc", "docs"),
     *("haddock", "html", "_html", "javadoc", "libref", "reference", "site", "src", "target"),
+    *("documentation", "doxygen", "generated", "out", "output", "public", "share", "typedoc"),
 }
 # The name of a page whose URL ends in a slash.
 FOLDER_PAGE = "."
 # `de-DE`, or one of the bare codes that are unlikely to mean anything else.
 LOCALE_FOLDER = lazy(r"[a-z]{2}[-_][A-Z]{2}|ar|de|en|es|fa|fr|ja|ko|nl|pt|ru|tr|ur|zh")
 _NEEDS_NO_QUOTING = lazy(r"[\w.:/-]*", re.ASCII)
-_VERSIONED = lazy(r"(.+?)-(\d+(?:\.\d+)+|\d+$)(?:-[\w.-]+)?")
+# Only these tell the rest of a version from a hash, a component or a word such as `docs`.
+_STAGE = (
+    r"(?:alpha|beta|canary|cr|dev|final|ga|incubating|m|milestone|next|nightly|post|pre|preview|rc"
+    r"|release|snapshot|sp)(?:[.-]?\d+)?(?:\.\d+)*|[ab]\d\d?|ea"
+)
+_VERSION = rf"\d+(?:\.\d+)+(?:[a-z]+\d*)?(?:[-.~](?:{_STAGE}))*(?:\+[\w.]+)?"
+_VERSIONED = lazy(rf"(.+?)-({_VERSION}|\d+$)(?:-[\w.-]+)?", re.IGNORECASE)
 
 
 def folder_label(parts: Iterable[str]) -> str:
@@ -25,12 +32,13 @@ def folder_label(parts: Iterable[str]) -> str:
 
 
 def split_version(label: str) -> tuple[str, str]:
-    """Split `base-4.19.1.0-cbb2` into its name and version. The version may be empty."""
+    """Split `shop-2.0-rc.1` or `base-4.19.1.0-cbb2` into a name and a version, if it has one."""
     match = _VERSIONED.fullmatch(label)
     return (match[1], match[2]) if match else (label, "")
 
 
 def version_key(version: str) -> tuple[int, ...]:
+    """Return a version's numbers. They order only versions that have nothing else."""
     return tuple(int(number[:18]) for number in re.findall(r"[0-9]+", version))
 
 

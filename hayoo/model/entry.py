@@ -68,3 +68,5 @@ class ExtractedPage(msgspec.Struct, array_like=True, frozen=True, gc=False):
     examples: list[tuple[str, str]] = []
     # If it has no entries, the reason that it is counted under.
     skipped: str = ""
+    # The package that it belongs to instead, if its site turns out to hold several.
+    member: str = ""

@@ -43,6 +43,9 @@ class Language:
     # Hoogle's clients get this language unless they name another, and the page does not label it.
     is_assumed = False
 
+    # Whose order its versions follow, as `univers` calls it. With none, they go by their numbers.
+    version_scheme = ""
+
     # Each is `.`, `::` or `#`.
     module_separator = member_separator = "."
     # If so, a method is `Module.method`, and its class is no part of its name.
@@ -106,6 +109,10 @@ class Language:
         home = type(self).__module__
         is_there = home.startswith("hayoo.") and os.path.exists(f"{self.folder}/{name}.py")
         return import_module(f"{home}.{name}") if is_there else None
+
+    def folder_names(self, package: str) -> Sequence[str]:
+        """Return what its tools call a package in the name of a folder, before the version."""
+        return (package,)
 
     def qualified_name(self, entry: Declared, module: str) -> str:
         name = entry.name

@@ -50,6 +50,7 @@ def read_document(page: Element) -> ExtractedPage:
         reexports=[(plain_text(e), e.get("href", "")) for e in page.iterchildren("reexport")],
         examples=examples,
         skipped="" if entries else page.get("skipped", "page with no entries"),
+        member=page.get("member", ""),
     )
 
 

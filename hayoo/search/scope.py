@@ -199,10 +199,9 @@ class Scope:
         searched = [
             s for s in sites if {*s.sets} & {*self._sets} or (s.is_current and not self._sets)
         ]
-        wanted = version_key(version)
-        if not searched or any(_is_release(site.version, wanted) for site in searched):
+        if not searched or any(_is_version(site.version, version) for site in searched):
             return ""
-        if sets := [name for s in sites if _is_release(s.version, wanted) for name in s.sets]:
+        if sets := [name for s in sites if _is_version(s.version, version) for name in s.sets]:
             return f"Only set:{sets[0]} has {package} {version}"
         found = ", ".join(site.version or "one with no version" for site in searched)
         return f"The index has no {package} {version}, but {found}"
@@ -267,6 +266,14 @@ class Scope:
             )
 
         return max(definition.places(), key=fit)
+
+
+def _is_version(version: str, written: str) -> bool:
+    """Numbers name a release with all that belongs to it. `2.0rc1` names only itself."""
+    if re.fullmatch(r"[\d.]+", written):
+        return _is_release(version, version_key(written))
+    found, wanted = (re.findall(r"\d+|[a-z]+", each.lower()) for each in (version, written))
+    return found == wanted
 
 
 def _is_release(version: str, wanted: tuple[int, ...]) -> bool:

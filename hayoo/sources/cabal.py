@@ -15,5 +15,7 @@ def parse_cabal(content: bytes) -> dict[str, Mapping[str, str]]:
 
 
 def read_cabal_files(folder: Path) -> dict[str, Mapping[str, str]]:
+    """Each is also under `FOLDER/NAME`, since one source may hold several versions."""
     files = (path for path in sorted(folder.glob("*.cabal")) if path.is_file())
-    return {name: f for path in files for name, f in parse_cabal(path.read_bytes()).items()}
+    found = {name: f for path in files for name, f in parse_cabal(path.read_bytes()).items()}
+    return found | {str(folder / name): fields for name, fields in found.items()}

@@ -7,6 +7,7 @@ import subprocess
 from pathlib import Path
 
 from hayoo.common.errors import SourceError
+from hayoo.common.naming import split_version
 from hayoo.sources.pages import Listing
 
 _MARKERS = ("cabal.project", "stack.yaml", "package.yaml", "*.cabal")
@@ -37,13 +38,15 @@ def project_docs(folder: Path, listing: Listing) -> list[Path]:
         # It becomes part of a program's name, and must not lead to a file of the project's.
         if not re.fullmatch(r"ghc[\w.+-]*", compiler):
             raise ValueError(compiler)
-        units = [(str(u["id"]), u["type"], u.get("style")) for u in content["install-plan"]]
+        units = [
+            (str(u["id"]), u["type"], u.get("style"), _release(u)) for u in content["install-plan"]
+        ]
     except (ValueError, KeyError, TypeError) as error:
         raise SourceError(f"{plan} is no build plan of Cabal's. {HOW_TO_BUILD}") from error
     with_compiler = (
         _registered(compiler.replace("ghc", "ghc-pkg", 1)) or _registered("ghc-pkg") or {}
     )
-    for unit, kind, style in units:
+    for unit, kind, style, release in units:
         if kind == "pre-existing":
             places = with_compiler.get(unit, [])
         elif style == "global":
@@ -52,8 +55,12 @@ def project_docs(folder: Path, listing: Listing) -> list[Path]:
             ]
         else:
             continue
-        found += _existing(places, unit, listing)
+        found += _existing(places, unit, listing, *release)
     return found
+
+
+def _release(unit: dict[str, object]) -> tuple[str, str]:
+    return str(unit.get("pkg-name", "")), str(unit.get("pkg-version", ""))
 
 
 def installed_docs(listing: Listing) -> list[Path]:
@@ -61,15 +68,23 @@ def installed_docs(listing: Listing) -> list[Path]:
     if registered is None:
         raise SourceError("--installed needs a working ghc-pkg on the PATH.")
     return [
-        path for unit, places in registered.items() for path in _existing(places, unit, listing)
+        path
+        for unit, places in registered.items()
+        for path in _existing(places, unit, listing, *split_version(unit))
     ]
 
 
-def _existing(places: list[Path], unit: str, listing: Listing) -> list[Path]:
-    existing = [place for place in places if (place / "index.html").is_file()]
-    if not existing:
-        listing.skip("package without built docs", unit)
-    return existing[:1]
+def _existing(
+    places: list[Path], unit: str, listing: Listing, name: str, version: str
+) -> list[Path]:
+    """Return a unit's docs, and note its version, which neither they nor their path need give."""
+    for place in places:
+        # A sublibrary's pages are one folder down.
+        if (place / "index.html").is_file() or any(place.glob("*/index.html")):
+            listing.metadata[str(place.resolve() / name)] = {"version": version}
+            return [place]
+    listing.skip("package without built docs", unit)
+    return []
 
 
 def _stores() -> list[Path]:

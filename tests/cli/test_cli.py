@@ -67,7 +67,7 @@ def test_inspect_shows_each_step_then_the_entries():
 def test_searching_imports_no_heavy_library(sample_index, query):
     script = (
         "import sys; from hayoo.cli.main import main; main(sys.argv[1:]);"
-        "print({'numpy', 'flask', 'lxml', 'yaml', 'msgspec'} & set(sys.modules))"
+        "print({'numpy', 'flask', 'lxml', 'yaml', 'msgspec', 'univers'} & set(sys.modules))"
     )
     command = [sys.executable, "-c", script, "search", query, "--index", sample_index]
     lines = subprocess.run(command, capture_output=True, text=True, check=True).stdout.splitlines()

@@ -7,16 +7,17 @@ from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import quote
 
-from hayoo.common.naming import folder_label, version_key
+from hayoo.common.naming import folder_label
 from hayoo.index.config import Config
 from hayoo.index.format.sites import Site
 from hayoo.index.map.gathering import INDEXES, Gathered, Piece, held
 from hayoo.index.map.parts import Part, PartPages, digest, read_part
+from hayoo.index.map.versions import is_newer
 from hayoo.index.state import SourceState, Summary
 
 _EXAMPLES = 3
 # A version and, for a named source's own differing build of that version, its checksum.
-_Edition = tuple[tuple[int, ...], str]
+_Edition = tuple[str, str]
 
 
 class _Copy(NamedTuple):
@@ -25,6 +26,10 @@ class _Copy(NamedTuple):
     # What its other versions and copies have in common.
     package: tuple[str, ...]
     edition: _Edition
+
+    @property
+    def has_contents(self) -> bool:
+        return any(piece.package.contents_page for piece in self.pieces)
 
 
 class Catalog:
@@ -41,6 +46,7 @@ class Catalog:
             self._count_unread(source)
         copies = list(self._copies(sources))
         holders = _holders(copies)
+        self._described = {(c.package, c.edition) for c in copies if c.has_contents}
         for copy in sorted(copies, key=lambda c: (c.package, holders[c.package][""] != c.edition)):
             self._add(
                 copy, [name for name, e in holders[copy.package].items() if e == copy.edition]
@@ -64,15 +70,19 @@ class Catalog:
     def _copies(self, sources: list[SourceState]) -> Iterator[_Copy]:
         first: dict[Hashable, tuple[SourceState, str]] = {}
         for source in sources:
-            for gathered in held(source):
+            sites = held(source)
+            # The libraries of one package may lie under several roots.
+            builds: dict[Hashable, set[str]] = {}
+            for gathered in sites:
+                build = builds.setdefault(_build_key(gathered), set())
+                build.update(piece.package.checksum for piece in gathered.pieces)
+            for gathered in sites:
                 site = _site(source, gathered, self._config)
-                checksum = digest([piece.package.checksum for piece in gathered.pieces])
-                # Two folders called `manual` need not hold the same thing.
-                is_vague = not (gathered.is_named or site.version)
-                package = site.package, site.language, checksum * is_vague
+                checksum = digest(sorted(builds[_build_key(gathered)]))
+                package = site.package, site.language, checksum * gathered.is_vague
                 owner, theirs = first.setdefault((package, site.version), (source, checksum))
                 is_variant = bool(site.sets) and owner is not source and theirs != checksum
-                edition = version_key(site.version), checksum * is_variant
+                edition = site.version, checksum * is_variant
                 yield _Copy(site, gathered.pieces, package, edition)
 
     def _add(self, copy: _Copy, sets: list[str]) -> None:
@@ -92,17 +102,23 @@ class Catalog:
                 file != piece.package.contents_page,
                 (piece.prefix.count("/"), file not in INDEXES, len(file)),
                 piece.prefix + file,
-                number,
+                piece.folder.key,
             )
-            for number, (piece, files) in enumerate(pieces)
+            for piece, files in pieces
             for file in files
         )
-        for number, (piece, files) in enumerate(pieces):
-            stand_in = (
-                home.removeprefix(piece.prefix) if needs_stand_in and number == holder else ""
-            )
-            part = str(self._parts / piece.folder.key)
-            self.inputs.append(PartPages(part, len(self.sites), piece.prefix, files, stand_in))
+        # A sublibrary may lie apart from the site that describes its package.
+        is_apart = not copy.has_contents and (copy.package, copy.edition) in self._described
+        if is_apart or not needs_stand_in:
+            holder = ""
+        # Each input reads its whole part, so the pieces of one folder make one.
+        by_folder: dict[tuple[str, str], dict[str, float]] = {}
+        for piece, files in pieces:
+            by_folder.setdefault((piece.folder.key, piece.prefix), {}).update(files)
+        for (key, prefix), files in by_folder.items():
+            stand_in = home.removeprefix(prefix) if key == holder else ""
+            part = str(self._parts / key)
+            self.inputs.append(PartPages(part, len(self.sites), prefix, files, stand_in))
         home = site.home if needs_stand_in and site.home else home
         self._slugs[site.slug] += 1
         slug = site.slug + (f"~{self._slugs[site.slug]}" if self._slugs[site.slug] > 1 else "")
@@ -128,21 +144,24 @@ class Catalog:
         return files
 
 
+def _build_key(site: Gathered) -> Hashable:
+    return site.name, site.version, site.language, site.is_vague and site.root
+
+
 def _holders(copies: list[_Copy]) -> dict[tuple[str, ...], dict[str, _Edition]]:
     """For each package, return its newest edition in each set, and under "" in the whole index."""
     holders: dict[tuple[str, ...], dict[str, _Edition]] = {}
     for site, _, package, edition in copies:
         editions = holders.setdefault(package, {})
         for name in ("", *site.sets):
-            if name not in editions or edition[0] > editions[name][0]:
+            if name not in editions or is_newer(site.version, editions[name][0], site.language):
                 editions[name] = edition
     return holders
 
 
 def _site(source: SourceState, gathered: Gathered, config: Config) -> Site:
-    base_url, package = source.source.base_url, gathered.name
+    base_url, package, version = source.source.base_url, gathered.name, gathered.version
     metadata = source.metadata.get(package, {})
-    version = gathered.version or metadata.get("version", "")
     configured = config.packages.get(package)
     return Site(
         package=package,

@@ -5,9 +5,13 @@ from collections import Counter
 from pathlib import Path
 from typing import NamedTuple
 
-from hayoo.common.naming import FOLDER_PAGE, LOCALE_FOLDER, folder_label, split_version, version_key
+from msgspec.structs import replace
+
+from hayoo.common.naming import FOLDER_PAGE, LOCALE_FOLDER, folder_label, split_version
 from hayoo.index.map.packages import PackageHeader
+from hayoo.index.map.versions import newest
 from hayoo.index.state import FolderState, SourceState
+from hayoo.languages import language
 from hayoo.model.kinds import PROSE
 
 INDEXES = ("index.html", FOLDER_PAGE)
@@ -32,6 +36,8 @@ class Gathered(NamedTuple):
     pieces: list[Piece]
     # From the root, the nearest index page above all the pieces. It may have no entries.
     front_page: str = ""
+    # Only its folder names it, and with no version. Two called `manual` need not be one package.
+    is_vague: bool = False
 
 
 def gather(source: SourceState) -> list[Gathered]:
@@ -51,7 +57,26 @@ def gather(source: SourceState) -> list[Gathered]:
     # A contents page that spans packages, or stands alone, is no package.
     sites = [site for site in sites if any(piece.package.has_entries for piece in site.pieces)]
     fronts = {Path(f.path): p.file for f in source.folders for p in f.skipped if p.file in INDEXES}
-    return [site._replace(front_page=_front_page(site, fronts)) for site in sites]
+    around = (_version_around(site, source.metadata) for site in sites)
+    return [
+        site._replace(
+            version=site.version or version,
+            front_page=_front_page(site, fronts),
+            is_vague=not (site.is_named or version),
+        )
+        for site, version in zip(sites, around, strict=True)
+    ]
+
+
+def _version_around(site: Gathered, metadata: dict[str, dict[str, str]]) -> str:
+    """Return the version of the nearest folder that is known to hold this package."""
+    names = language(site.language).folder_names(site.name)
+    for folder in (site.root, *site.root.parents):
+        name, version = split_version(folder_label([folder.name]))
+        described = metadata.get(str(folder / site.name), {}).get("version", "")
+        if found := version * (name in names) or described:
+            return found
+    return metadata.get(site.name, {}).get("version", "")
 
 
 def _front_page(site: Gathered, fronts: dict[Path, str]) -> str:
@@ -89,6 +114,7 @@ def _sites_under(root: Path, pieces: list[Piece]) -> list[Gathered]:
         # Only Haddock puts several versions of a package in one folder.
         return package.name, package.version if not package.root else ""
 
+    pieces = _with_members_apart(pieces)
     named = {piece.package.name for piece in pieces if piece.package.is_named}
     is_nested = any(piece.prefix for piece in pieces)
     groups: dict[tuple[str, str], list[Piece]] = {}
@@ -104,19 +130,31 @@ def _sites_under(root: Path, pieces: list[Piece]) -> list[Gathered]:
     return [_site(name, root, members) for (name, _), members in groups.items()]
 
 
+def _with_members_apart(pieces: list[Piece]) -> list[Piece]:
+    """Once a page shows one member of a project to be a package, each member is one."""
+    named = {piece.package.name for piece in pieces if piece.package.is_named}
+    if all(p.member == p.name or p.member not in named for _, p, _ in pieces):
+        return pieces
+    return [
+        Piece(folder, replace(p, name=p.member, version="", is_named=True) if p.member else p, at)
+        for folder, p, at in pieces
+    ]
+
+
 def _site(name: str, root: Path, pieces: list[Piece]) -> Gathered:
     packages = [piece.package for piece in pieces]
     languages: Counter[str] = Counter()
     for package in packages:
         languages[package.language] += len(package.files) * (package.language != PROSE)
+    commonest = languages.most_common(1)[0][0]
     versions = [package.version for package in packages if package.name == name]
     label, labelled = split_version(folder_label(root.parts))
     folder, _, prefix = pieces[0]
     levels = prefix.count("/")
     return Gathered(
         name=name,
-        version=max(versions, key=version_key, default=labelled if label == name else ""),
-        language=languages.most_common(1)[0][0],
+        version=newest(versions or [labelled * (label == name)], commonest),
+        language=commonest,
         is_named=any(package.is_named for package in packages),
         root=root,
         relative=folder.relative.removesuffix(prefix),

@@ -27,6 +27,8 @@ class PackageHeader(msgspec.Struct, frozen=True):
     has_entries: bool
     # Of its definitions. It tells two builds of one version apart.
     checksum: str = ""
+    # The package that they belong to instead, if the site turns out to hold several.
+    member: str = ""
 
 
 def ancestor(folder: Path, levels: int) -> Path:
@@ -37,13 +39,14 @@ def group_pages(folder: Path, extracts: dict[str, ExtractedPage]) -> list[Packag
     """A page that names no package follows its neighbours, or else its site's folder."""
     named = {file: _named(extract) for file, extract in extracts.items() if extract.package}
     only = next(iter(named.values())) if len({*named.values()}) == 1 else None
-    files: dict[tuple[str, str, int | None, bool], list[str]] = {}
+    files: dict[tuple[str, str, int | None, bool, str], list[str]] = {}
     for file, extract in extracts.items():
         root = extract.root if extract.contents == PROSE else extract.root or 0
         label = split_version(folder_label(ancestor(folder, root or 0).parts) or "docs")
         name, version = named.get(file) or only or label
         version = version or extract.version or (label[1] if name == label[0] else "")
-        files.setdefault((name, version, root, bool(named.get(file) or only)), []).append(file)
+        is_named = bool(named.get(file) or only)
+        files.setdefault((name, version, root, is_named, extract.member), []).append(file)
     return [_header(*key, {file: extracts[file] for file in pages}) for key, pages in files.items()]
 
 
@@ -52,7 +55,12 @@ def _named(extract: ExtractedPage) -> tuple[str, str]:
 
 
 def _header(
-    name: str, version: str, root: int | None, is_named: bool, extracts: dict[str, ExtractedPage]
+    name: str,
+    version: str,
+    root: int | None,
+    is_named: bool,
+    member: str,
+    extracts: dict[str, ExtractedPage],
 ) -> PackageHeader:
     languages: Counter[str] = Counter()
     contents_page, has_entries = "", False
@@ -64,4 +72,6 @@ def _header(
             languages[language] += entry.kind != SECTION
     language = next((language for language, _ in (+languages).most_common(1)), PROSE)
     files = list(extracts)
-    return PackageHeader(name, version, language, files, root, is_named, contents_page, has_entries)
+    return PackageHeader(
+        name, version, language, files, root, is_named, contents_page, has_entries, member=member
+    )

@@ -27,6 +27,10 @@ class Rules(Language):
         "list": "[]", "optional": "Maybe", "map": "Map", "set": "Set",
     }  # fmt: skip
 
+    def folder_names(self, package: str) -> tuple[str, ...]:
+        """On macOS, Cabal's store leaves out the vowels."""
+        return package, "".join(letter for letter in package if letter not in "aeiou")
+
     def value_declaration(self, entry: Declared) -> str:
         name = f"{'pattern ' * (entry.kind == 'pattern')}{prefix_form(entry.name)}"
         return f"{name} :: {entry.signature}" if entry.signature else name

@@ -5,6 +5,7 @@ from hayoo.model.language import Language
 
 class Rules(Language):
     precedence = 40
+    version_scheme = "maven"
     member_separator = "#"
     module_keyword = "package"
     keywords = ("abstract", "class", "enum", "final", "interface", "protected", "public", "static")

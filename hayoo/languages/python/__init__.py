@@ -6,6 +6,7 @@ from hayoo.model.language import Declared, Language
 class Rules(Language):
     short_names = ("py",)
     precedence = 20
+    version_scheme = "pypi"
     function_keywords, function_modifiers = ("def",), ("async",)
     keywords = ("abstract", "async", "class", "exception", "final", "property", "static", "type")
     name_import, module_import = "from {module} import {name}", "import {module}"

@@ -22,6 +22,7 @@ _SYSTEMS = {
 class Rules(Language):
     short_names = ("rs",)
     precedence = 30
+    version_scheme = "cargo"
     module_separator = member_separator = "::"
     function_keywords, function_modifiers = ("fn",), ("pub", "async", "unsafe")
     macro_suffix = "!"

@@ -6,6 +6,7 @@ from hayoo.model.language import Language
 class Rules(Language):
     short_names = ("ts",)
     precedence = 60
+    version_scheme = "npm"
     function_keywords, function_modifiers = ("function",), ("export", "async")
     keywords = ("abstract", "async", "class", "const", "enum", "interface", "static", "type")
     constructor_keyword = "new"

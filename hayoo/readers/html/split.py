@@ -17,7 +17,7 @@ from hayoo.readers.trees import add, append_text, as_text, remove, select, space
 _ATTRIBUTES = ("kind", "anchor", "module", "language")
 _TEXTS = ("name", "parent", "owner", "source", "deprecated", "since")
 _MARKUP = ("signature", "declaration", "doc")
-_PAGE_FACTS = ("package", "version", "root", "module")
+_PAGE_FACTS = ("package", "version", "member", "root", "module")
 _HEADING_PARTS = ("modifier", "result", "type_head")
 _PLAIN_WORD = re.compile(r"[\w+-]+")
 
@@ -70,6 +70,7 @@ class Split(Step, tag="split", frozen=True):
     let: dict[str, str] = {}
     package: str = ""
     version: str = ""
+    member: str = ""
     root: str = ""
     module: str = ""
     # Elements to leave out of each entry's docs, such as its members.

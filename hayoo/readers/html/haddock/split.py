@@ -8,6 +8,7 @@ holds: `declaration`, `method`, `associated`, `constructor`, `field`, `bundled`,
 import re
 from copy import deepcopy
 from itertools import takewhile
+from pathlib import Path
 
 from lxml import etree
 
@@ -55,13 +56,19 @@ class _Splitter:
     def describe_page(self, tree: Element) -> None:
         """A page without a module is the package's contents page."""
         module = self.page.get("module")
+        title = self.page.get("package", "").removesuffix(" (internal documentation)")
+        component, _, synopsis = title.partition(": ")
+        package, _, sublibrary = component.partition(":")
+        self.page.set("package", package if " " not in component else "")
+        # Cabal puts a sublibrary's pages in a folder within its package's.
+        if sublibrary and Path(self.page.get("path", "")).parent.name == sublibrary:
+            self.page.set("root", "../")
+            if not module:
+                return
         entry = add(self.page, "entry")
         entry.set("kind", "module" if module else "package")
         add(entry, "name", module)
         docs = tree.findall("description")
-        title = self.page.get("package", "")
-        package, _, synopsis = title.partition(": ")
-        self.page.set("package", package if " " not in package else "")
         if synopsis and not module:
             docs.insert(0, tree.makeelement("doc"))
             add(docs[0], "p", synopsis)

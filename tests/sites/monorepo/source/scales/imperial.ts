@@ -1,0 +1,2 @@
+/** Weigh in ounces. */
+export function ounces(label: string): number { return 0; }

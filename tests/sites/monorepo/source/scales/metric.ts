@@ -1,0 +1,2 @@
+/** Weigh in grams. */
+export function grams(label: string): number { return 0; }
