@@ -11,8 +11,9 @@ from servers import free_port
 
 import hayoo
 from hayoo.answers.index import snapshot_of
-from hayoo.index.build import Request, build_index
+from hayoo.index.build import build_index
 from hayoo.index.progress import Progress
+from hayoo.index.selection import Request
 
 _CONFIG = """
 server.document-root = "{root}"

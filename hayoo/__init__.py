@@ -32,15 +32,19 @@ def build(
     jobs: int | None = None,
     prose: bool | None = None,
     scheduler: str | None = None,
+    allow_loss: bool = False,
+    max_shrink: float | None = None,
 ) -> Summary:
     """Add these sources to the index, or refresh them. Its other sources stay."""
     # Imported here, so that searching does not pay for lxml and NumPy.
-    from hayoo.index.build import Request, build_index
+    from hayoo.index.build import build_index
+    from hayoo.index.selection import Request
 
     listed = [sources] if isinstance(sources, str | os.PathLike) else sources
     config_path = os.fspath(config) if config else None
     rules = {key: v for key, v in {"base_url": base_url, "prose": prose}.items() if v is not None}
-    request = Request([os.fspath(source) for source in listed], rules, config_path, jobs, scheduler)
+    locations = [os.fspath(source) for source in listed]
+    request = Request(locations, rules, config_path, jobs, scheduler, allow_loss, max_shrink)
     return build_index(os.fspath(index), request)
 
 

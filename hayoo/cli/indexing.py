@@ -2,6 +2,7 @@
 
 import sys
 from argparse import Namespace
+from collections.abc import Iterable
 from contextlib import closing
 from typing import Any
 
@@ -10,7 +11,8 @@ from tqdm import tqdm
 from hayoo.cli.searching import printable
 from hayoo.index import build
 from hayoo.index.progress import Progress
-from hayoo.index.state import Summary
+from hayoo.index.selection import Request
+from hayoo.index.state import Departure, Summary
 from hayoo.sources.rules import INSTALLED, Source
 
 
@@ -50,16 +52,22 @@ def index(options: Namespace) -> None:
     sources, rules = options.sources + [INSTALLED] * options.installed, source_rules(options)
     if sources == [INSTALLED]:
         rules.setdefault("name", "installed")
+    request = Request(sources, rules, options.config, options.jobs, options.scheduler)
+    request = request._replace(allows_loss=options.allow_loss, max_shrink=options.max_shrink)
     with closing(_Bar()) as bar:
-        summary = build.build_index(
-            options.index,
-            build.Request(sources, rules, options.config, options.jobs, options.scheduler),
-            bar,
-        )
+        summary = build.build_index(options.index, request, bar)
     outcome = "Indexed" if summary.changed else "Nothing changed:"
     print(f"{outcome} {describe_counts(summary)} in {summary.seconds:.1f} s.", file=sys.stderr)
     for line in describe_skips(summary):
         print(line, file=sys.stderr)
+    for departure in summary.departed:
+        print(f"Gone from the index: {describe_departure(departure)}.", file=sys.stderr)
+    warn(summary.warnings)
+
+
+def warn(warnings: Iterable[str]) -> None:
+    for warning in warnings:
+        print(f"Warning: {printable(warning)}", file=sys.stderr)
 
 
 def remove(options: Namespace) -> None:
@@ -67,6 +75,18 @@ def remove(options: Namespace) -> None:
         summary = build.remove(options.index, options.what, bar)
     left = describe_counts(summary) if summary.counts else "nothing"
     print(f"Removed {options.what}. That leaves {left}.", file=sys.stderr)
+    for departure in summary.departed:
+        print(f"Gone from the index: {describe_departure(departure)}.", file=sys.stderr)
+    namesakes = [each.language for each in summary.departed if each.package == options.what]
+    if len(namesakes) > 1:
+        one = f"{namesakes[0]}:{options.what}"
+        warn([f"That name was in {len(namesakes)} languages. `hayoo remove {one}` takes just one."])
+
+
+def describe_departure(departure: Departure) -> str:
+    name = printable(f"{departure.package} {departure.version}".strip())
+    entries = f"{departure.entries:,} {'entry' if departure.entries == 1 else 'entries'}"
+    return f"{name} ({departure.language}), with {entries}"
 
 
 def describe_counts(summary: Summary) -> str:

@@ -56,6 +56,13 @@ def whole_number(least: int, most: int) -> Callable[[str], int]:
     return read
 
 
+def _share(text: str) -> float:
+    found = re.fullmatch(r"\s*([0-9]*\.?[0-9]+)\s*(%?)\s*", text)
+    if not found or (share := float(found[1]) / (100 if found[2] else 1)) > 1:
+        raise argparse.ArgumentTypeError("give a share such as 10% or 0.1")
+    return share
+
+
 def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(prog="hayoo", description="Search API documentation.")
     parser.add_argument("--version", action="version", version=f"hayoo {__version__}")
@@ -80,6 +87,10 @@ def _parser() -> argparse.ArgumentParser:
     add("--name", help="call these sources NAME, and search them alone with set:NAME")
     _add_source_options(index)
     add("--config", metavar="FILE", help="YAML with sources, contexts, transforms or ranking")
+    about = "let pages go even where their loss looks like a failure"
+    add("--allow-loss", action="store_true", help=about)
+    about = "refuse to lose more than this share of the entries, such as 10%%"
+    add("--max-shrink", metavar="SHARE", type=_share, help=about)
     add("--scheduler", metavar="ADDRESS", help="build on this Dask cluster, with shared storage")
     add("--jobs", metavar="N", type=whole_number(1, 1024), help="processes (default: all cores)")
 
@@ -101,7 +112,7 @@ def _parser() -> argparse.ArgumentParser:
     add("--json", action="store_true")
 
     add = command("remove", "indexing:remove", "drop a source or a package").add_argument
-    add("what", metavar="NAME", help="a source's name or location, or a package")
+    add("what", metavar="NAME", help="a source's name or location, a package, or LANGUAGE:PACKAGE")
 
     sitemap = command("sitemap", "managing:sitemap", "write a sitemap of a source's pages")
     sitemap.add_argument("source", metavar="SOURCE")

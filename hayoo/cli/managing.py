@@ -9,24 +9,30 @@ from tempfile import TemporaryDirectory
 
 import msgspec
 
-from hayoo.cli.indexing import describe_counts, describe_skips, source_rules
+from hayoo.cli.indexing import (
+    describe_counts,
+    describe_departure,
+    describe_skips,
+    source_rules,
+    warn,
+)
 from hayoo.cli.searching import printable
 from hayoo.common.errors import HayooError, IndexUnavailableError
 from hayoo.common.naming import age
 from hayoo.common.yamlfile import convert
-from hayoo.index.build import find_source
 from hayoo.index.config import resolve_config
 from hayoo.index.format.integrity import verify
 from hayoo.index.format.store import LOCK, STATE_FILE, current_generation, damaged, read_json
 from hayoo.index.map.gathering import held
 from hayoo.index.map.inventory import workspace
-from hayoo.index.state import State, Summary, read_state
+from hayoo.index.selection import find_sources
+from hayoo.index.state import State, Summary, read_state, warnings_of
 from hayoo.readers.html.chain import noise_test
 from hayoo.readers.pages import Readers
 from hayoo.sources.crawl.urls import origin
 from hayoo.sources.listing import list_source
 from hayoo.sources.pages import Surroundings
-from hayoo.sources.rules import Source, canonical, is_url
+from hayoo.sources.rules import Source, canonical, idle_rules, is_url
 from hayoo.sources.sitemap import MOST_URLS, page_urls, sitemaps
 
 
@@ -54,22 +60,35 @@ def status(options: Namespace) -> None:
                 "name": s.source.name or None,
                 "location": s.source.location,
                 "packages": [{"name": n, "version": v} for n, v in own],
+                "failure": s.failure or None,
             }
             for s, own in zip(state.sources, packages, strict=True)
         ]
         summary = {"counts": state.summary.counts, "skipped": state.summary.skipped}
-        print(json.dumps({"built": built, "checked": state.checked, **summary, "sources": sources}))
+        trouble = {
+            "failure": state.failure or None,
+            "warnings": list(warnings_of(state.sources)),
+            "departed": msgspec.to_builtins(state.departed),
+        }
+        times = {"built": built, "checked": state.checked}
+        print(json.dumps({**times, **summary, **trouble, "sources": sources}))
         return
     now = time.time()
     print(f"{options.index}: {describe_counts(state.summary)}.")
     print(f"Built {age(now - built)}, and last checked {age(now - state.checked)}.")
     print("Every file matches its checksum.")
+    if state.failure:
+        print(printable(f"The last refresh failed, {age(now - state.failed)}: {state.failure}"))
     for source_state, own in zip(state.sources, packages, strict=True):
         source = source_state.source
         print(printable(f"\n{source.location}{f' (set:{source.name})' if source.name else ''}"))
         for name, version in own:
             print(printable(f"    {name} {version}".rstrip()))
     print("", *describe_skips(state.summary), sep="\n")
+    for departure in state.departed:
+        print(f"Gone from the index {age(now - departure.time)}: {describe_departure(departure)}.")
+    for warning in warnings_of(state.sources):
+        print(printable(f"Warning: {warning}"))
 
 
 def sitemap(options: Namespace) -> None:
@@ -77,9 +96,11 @@ def sitemap(options: Namespace) -> None:
         state = _state(options.index, Path(current_generation(options.index)))
     except IndexUnavailableError:
         state = State()
-    known = find_source(state, options.source)
+    known = next(iter(find_sources(state, options.source)), None)
     rules = msgspec.to_builtins(known.source) if known else {"location": canonical(options.source)}
     source = convert(rules | source_rules(options), Source, "source")
+    if not is_url(source.location):
+        warn(idle_rules(source_rules(options)))
     is_crawled = known is not None and is_url(source.location)
     with_prose = source.prose or bool(known and known.with_prose)
     with TemporaryDirectory(prefix="hayoo-") as scratch:

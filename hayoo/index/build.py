@@ -3,44 +3,37 @@
 import os
 import shutil
 import time
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Container
 from contextlib import AbstractContextManager, closing, nullcontext
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NoReturn
 
-import msgspec
+from msgspec.structs import replace
 
 from hayoo.common.errors import HayooError, IndexUnavailableError, SourceError, suggest
-from hayoo.common.yamlfile import convert
 from hayoo.index import publish
-from hayoo.index.config import read_config, resolve_config
+from hayoo.index.config import resolve_config
+from hayoo.index.departures import departures, still_gone
 from hayoo.index.format.aliases import likeliest_aliases, write_aliases
 from hayoo.index.format.integrity import check_files
 from hayoo.index.format.store import REVISION, NewerFormatError, current_generation
 from hayoo.index.map.catalog import Catalog
-from hayoo.index.map.gathering import held
-from hayoo.index.map.inventory import Inventory, kept_despite, workspace
+from hayoo.index.map.gathering import held, is_among
+from hayoo.index.map.inventory import Inventory, prose_warning, workspace
 from hayoo.index.map.parts import digest
 from hayoo.index.progress import Progress
-from hayoo.index.state import SourceState, State, Summary, read_state, write_state
+from hayoo.index.selection import Request, Selection, find_sources
+from hayoo.index.state import SourceState, State, Summary, read_state, warnings_of, write_state
 from hayoo.index.workers import InPlace, Pool, Runner
-from hayoo.sources.rules import Source, canonical
+from hayoo.sources.rules import Source
 
 # With parts smaller than this, starting workers for the reduce costs more than it saves.
 _WORKER_BYTES = 100_000
 
 
-class Request(NamedTuple):
-    sources: list[str]
-    # Keys of `Source`, for these sources.
-    rules: Mapping[str, Any] = {}
-    config: str | None = None
-    jobs: int | None = None
-    # The address of a Dask scheduler.
-    scheduler: str | None = None
-
-
 def build_index(index: str, request: Request, progress: Progress | None = None) -> Summary:
+    if request.max_shrink is not None and not 0 <= request.max_shrink <= 1:
+        raise HayooError("The share by which an index may shrink is from 0 to 1.")
     return _with_lock(index, request, progress or Progress(), _Build.refresh)
 
 
@@ -77,127 +70,178 @@ def _runner(request: Request, index: Path) -> AbstractContextManager[Runner]:
     return closing(Cluster(request.scheduler.strip(), index))
 
 
-def find_source(state: State, word: str) -> SourceState | None:
-    by_name = (s for s in state.sources if s.source.name.lower() == word.lower() != "")
-    by_location = (s for s in state.sources if s.source.location == canonical(word))
-    return next(by_name, None) or next(by_location, None)
-
-
 class _Build:
     def __init__(
         self, index: Path, request: Request, progress: Progress, runner: Runner, started: float
     ) -> None:
         self.index, self.request, self.progress = index, request, progress
-        self.runner = runner
+        self.runner, self.started = runner, started
         self.previous, self.previous_folder = _previous_state(index)
-        self.custom = read_config(Path(request.config)) if request.config else self.previous.config
-        self.config = resolve_config(self.custom)
-        self.inventory = Inventory(index, self.previous, self.config, progress, started)
+        self.parts = index / publish.PARTS
+
+    def prepare(self, sources: list[SourceState], custom: dict[str, Any], file: str) -> None:
+        self.custom, self.config_file = custom, file
+        self.config = resolve_config(custom)
+        known = replace(self.previous, sources=sources)
+        self.inventory = Inventory(
+            self.index, known, self.config, self.progress, self.started, self.request.allows_loss
+        )
 
     def refresh(self) -> Summary:
-        earlier = {state.source.location: state for state in self.previous.sources}
-        wanted = self.wanted_sources()
-        if not wanted:
-            raise SourceError("Name a source to index: a folder, an archive or a URL.")
-        # When all are refreshed, one that cannot be read must not hold up the rest.
-        spares = {} if self.request.sources else earlier
-        states = []
-        for location, source in wanted.items():
-            try:
-                removed = spares[location].removed if location in spares else []
-                states.append(self.inventory.scan(source, removed))
-            except (SourceError, OSError) as error:
-                if location not in spares:
-                    raise
-                states.append(kept_despite(self.inventory.carry_over(spares[location]), str(error)))
-        states += [self.inventory.carry_over(s) for at, s in earlier.items() if at not in wanted]
-        extracted = self.inventory.extract(self.runner)
-        states = [self.inventory.settle_prose(state) for state in states]
-        extracted += self.inventory.extract(self.runner)
-        for number, state in enumerate(states):
-            if complaint := self.inventory.complaint(state):
-                if state.source.location not in spares:
-                    raise SourceError(complaint)
-                states[number] = kept_despite(spares[state.source.location], complaint)
-        return msgspec.structs.replace(self.publish(states), extracted_pages=extracted)
+        selection = Selection(self.request, self.previous)
+        self.prepare(selection.earlier, selection.config, selection.config_file)
+        inventory, wanted = self.inventory, selection.wanted
+        earlier = {state.source.location: state for state in selection.earlier}
+        states = [self.scan(source, earlier.get(at)) for at, source in wanted.items()]
+        states += [inventory.carry_over(s) for at, s in earlier.items() if at not in wanted]
+        extracted = inventory.extract(self.runner)
+        states = [inventory.settle_prose(state) for state in states]
+        extracted += inventory.extract(self.runner)
+        states = [self.checked(s, earlier.get(s.source.location), wanted) for s in states]
+        failures = [state.failure for state in states[: len(wanted)]]
+        failure = " ".join(failures) if all(failures) else ""
+        summary = self.publish(states, failure)
+        if failure:
+            raise SourceError(f"{failure} The index keeps what it had.")
+        warnings = [*selection.warnings, *warnings_of(states[: len(wanted)])]
+        return replace(summary, extracted_pages=extracted, warnings=warnings)
 
-    def wanted_sources(self) -> dict[str, Source]:
-        """A source keeps its rules. A configuration file, and then the flags, change them."""
-        request = self.request
-        if request.rules and not request.sources:
-            raise SourceError(
-                "A source remembers its flags, so name the source that these are for."
-            )
-        known = {state.source.location: state.source for state in self.previous.sources}
-        known |= {source.location: source for source in self.config.sources if request.config}
-        asked = []
-        for word in request.sources:
-            named = [
-                at for at, source in known.items() if source.name.lower() == word.lower() != ""
+    def scan(self, source: Source, earlier: SourceState | None) -> SourceState:
+        removed = earlier.removed if earlier and not self.request.sources else []
+        try:
+            return self.inventory.scan(source, removed)
+        except (SourceError, OSError) as error:
+            kept = self.despite(str(error), source, earlier)
+            return replace(self.inventory.carry_over(kept), failure=kept.failure)
+
+    def checked(
+        self, state: SourceState, earlier: SourceState | None, wanted: Container[str]
+    ) -> SourceState:
+        """Put back what a failure has taken from a source."""
+        is_wanted = state.source.location in wanted
+        if complaint := self.inventory.complaint(state):
+            failure = state.failure if earlier and state.failure else complaint
+            return self.despite(failure, state.source, earlier, is_wanted)
+        chains = [config.get("transforms") for config in (self.previous.config, self.custom)]
+        if earlier and chains[0] == chains[1] and not (self.request.allows_loss and is_wanted):
+            state = self.inventory.with_losses_kept(state, earlier)
+        return replace(state, warnings=[*dict.fromkeys(state.warnings + prose_warning(state))])
+
+    def despite(
+        self, failure: str, source: Source, earlier: SourceState | None, is_wanted: bool = True
+    ) -> SourceState:
+        """When all are refreshed, one that cannot be read must not hold up the rest."""
+        if earlier is None:
+            shutil.rmtree(workspace(self.index, source), ignore_errors=True)
+            raise SourceError(failure)
+        if is_wanted and self.request.allows_loss:
+            return SourceState(source, earlier.removed, failure=failure)
+        if is_wanted and self.request.sources:
+            self.fail(failure, earlier)
+        return replace(earlier, failure=failure)
+
+    def fail(self, failure: str, culprit: SourceState | None = None) -> NoReturn:
+        """Leave the index as it is, but for a note that `hayoo status` shows."""
+        if self.previous_folder:
+            sources = [
+                replace(state, failure=failure) if state is culprit else state
+                for state in self.previous.sources
             ]
-            asked += named if named and not os.path.exists(word) else [canonical(word)]
-        wanted = {}
-        for location in asked or known:
-            earlier = msgspec.to_builtins(known[location]) if location in known else {}
-            wanted[location] = convert(
-                {**earlier, **request.rules, "location": location}, Source, "source"
+            noted = replace(
+                self.previous, sources=sources, failure=failure, failed=int(time.time())
             )
-        return wanted
+            write_state(self.previous_folder, noted)
+        raise SourceError(failure)
 
     def remove(self) -> Summary:
         (word,) = self.request.sources
-        states = self.previous.sources
-        packages = {package.name for state in states for package in held(state)}
-        if found := find_source(self.previous, word):
-            dropped = [s for s in states if s is found or s.source.name.lower() == word.lower()]
-        elif word in packages:
-            for state in states:
-                state.removed = [*state.removed, word]
-            dropped = [state for state in states if not held(state)]
-        else:
-            fix = suggest(word, [*(s.source.label for s in states), *packages])[:300]
-            raise SourceError(f"No source or package is called '{word}'. {fix}")
-        kept = [self.inventory.carry_over(state) for state in states if state not in dropped]
+        previous = self.previous
+        states, dropped = previous.sources, find_sources(previous, word)
+        sites = [site for state in states for site in held(state)]
+        if not dropped and not any(is_among(site, [word]) for site in sites):
+            names = {*(s.source.label for s in states), *(site.name for site in sites)}
+            raise SourceError(
+                f"No source or package is called '{word}'. {suggest(word, names)[:300]}"
+            )
+        if not dropped:
+            states = [replace(state, removed=[*state.removed, word]) for state in states]
+            dropped = [state for state in states if state.folders and not held(state)]
+        earlier = [state for state in states if state not in dropped]
+        self.prepare(earlier, previous.config, previous.config_file)
+        kept = [self.inventory.carry_over(state) for state in earlier]
         self.inventory.extract(self.runner)
-        summary = self.publish(kept) if kept else Summary()
-        if not kept:
-            publish.withdraw(self.index)
-        for state in dropped:
-            shutil.rmtree(workspace(self.index, state.source), ignore_errors=True)
+        kept = [self.checked(*pair, wanted=()) for pair in zip(kept, earlier, strict=True)]
+        if any(map(held, kept)):
+            return self.publish(kept)
+        summary = Summary(departed=departures(previous.sources, [], self.parts))
+        publish.withdraw(self.index)
+        self.clear_workspaces([])
         return summary
 
-    def publish(self, states: list[SourceState]) -> Summary:
-        catalog = Catalog(states, self.config, self.index / publish.PARTS)
+    def publish(self, states: list[SourceState], failure: str = "") -> Summary:
+        catalog, previous = Catalog(states, self.config, self.parts), self.previous
         sites, inputs, summary = catalog.sites, catalog.inputs, catalog.summary
         if not sites:
-            raise SourceError("Every page of these sources is removed, or excluded by a policy.")
-        state = State(states, self.custom, self.inventory.chains, int(time.time()), summary=summary)
+            self.fail(failure or "Every page of these sources is removed, or excluded by a policy.")
+        now = int(time.time())
+        state = State(states, self.custom, self.config_file, self.inventory.chains, now)
+        state.summary = summary
+        if failure:
+            state.failure, state.failed, state.checked = failure, now, previous.checked
         state.settings = digest([self.config.contexts, self.config.ranking, REVISION])
         aliases = likeliest_aliases(folder.aliases for s in states for folder in s.folders)
         state.content = digest(
             [sites, [(Path(i.part).name, i.files) for i in inputs], state.settings, aliases]
         )
-        if self.previous_folder and state.content == self.previous.content:
-            summary.counts, summary.changed = self.previous.summary.counts, False
+        if self.previous_folder and state.content == previous.content:
+            summary.counts, summary.changed = previous.summary.counts, False
+            state.departed = previous.departed and still_gone(previous.departed, states)
             write_state(self.previous_folder, state)
         else:
-            # NumPy is slow to import, and a refresh often finds nothing to do.
-            from hayoo.index.reduce.steps import reduce_parts
-
-            self.progress.stage("Merging, ranking and writing")
-            is_large = sum(os.path.getsize(i.part) for i in inputs) > _WORKER_BYTES
-            runner = self.runner if is_large or self.request.scheduler else InPlace()
-            base = self.previous_folder if state.settings == self.previous.settings else None
-            with publish.new_generation(self.index) as folder:
-                summary.counts = reduce_parts(sites, inputs, self.config, folder, base, runner)
-                write_aliases(folder, aliases)
-                write_state(folder, state)
-            # The previous generation stays for any reader that is just opening it.
-            publish.keep_generations(self.index, [folder, self.previous_folder])
+            summary.departed = departures(previous.sources, states, self.parts)
+            state.departed = summary.departed + still_gone(previous.departed, states)
+            self.write_generation(state, catalog, aliases)
         publish.keep_parts(
             self.index, {folder.key for source in states for folder in source.folders}
         )
+        self.clear_workspaces(states)
         return summary
+
+    def write_generation(self, state: State, catalog: Catalog, aliases: list[str]) -> None:
+        # NumPy is slow to import, and a refresh often finds nothing to do.
+        from hayoo.index.reduce.steps import reduce_parts
+
+        self.progress.stage("Merging, ranking and writing")
+        sites, inputs = catalog.sites, catalog.inputs
+        is_large = sum(os.path.getsize(i.part) for i in inputs) > _WORKER_BYTES
+        runner = self.runner if is_large or self.request.scheduler else InPlace()
+        base = self.previous_folder if state.settings == self.previous.settings else None
+        with publish.new_generation(self.index) as folder:
+            state.summary.counts = reduce_parts(sites, inputs, self.config, folder, base, runner)
+            self.refuse_shrinking(state.summary)
+            write_aliases(folder, aliases)
+            write_state(folder, state)
+        # The previous generation stays for any reader that is just opening it.
+        publish.keep_generations(self.index, [folder, self.previous_folder])
+
+    def refuse_shrinking(self, summary: Summary) -> None:
+        share = self.request.max_shrink
+        before, after = self.previous.summary.counts.get("entries", 0), summary.counts["entries"]
+        if share is not None and before - after > share * before:
+            leaving = "".join(f" {each.package} would leave it." for each in summary.departed[:5])
+            self.fail(
+                f"The index would shrink from {before:,} entries to {after:,}, which is more than "
+                f"{share * 100:g}%, so it is left as it was.{leaving}"
+            )
+
+    def clear_workspaces(self, states: list[SourceState]) -> None:
+        """That of an unknown source is left alone: its first crawl may have been cut off."""
+        staying = {state.source.location for state in states}
+        for source in (s.source for s in self.previous.sources if s.source.location not in staying):
+            home = workspace(self.index, source)
+            # A source that has a new name may still keep pages that it unpacked under the old one.
+            if not any(Path(f.path).is_relative_to(home) for s in states for f in s.folders):
+                shutil.rmtree(home, ignore_errors=True)
 
 
 def _cores() -> int:

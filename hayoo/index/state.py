@@ -1,5 +1,6 @@
 """What a generation remembers of how it was built, so that the next build can carry on."""
 
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 from zlib import crc32
@@ -23,6 +24,8 @@ class FolderState(msgspec.Struct):
     packages: list[PackageHeader] = []
     skipped: list[Skip] = []
     aliases: dict[str, int] = {}
+    # It stands for only some of its part's pages, because earlier copies are kept.
+    is_partial: bool = False
 
 
 class SourceState(msgspec.Struct):
@@ -37,11 +40,37 @@ class SourceState(msgspec.Struct):
     metadata: dict[str, dict[str, str]] = {}
     # Asked for, or because it has no API entries.
     with_prose: bool = False
+    # From when it was last looked at: why it could not be read at all, and what else was amiss.
+    failure: str = ""
+    warnings: list[str] = []
 
     @property
     def has_api(self) -> bool:
         packages = (package for folder in self.folders for package in folder.packages)
         return any(package.has_entries and package.language != PROSE for package in packages)
+
+
+def warnings_of(sources: Iterable[SourceState]) -> Iterator[str]:
+    for state in sources:
+        if state.failure and state.folders:
+            yield (
+                f"{state.failure} It is kept as it was. To let its pages go until it is back, add "
+                f"--allow-loss. To drop it: hayoo remove {state.source.location}"
+            )
+        elif state.failure:
+            yield f"{state.failure} To drop it: hayoo remove {state.source.location}"
+        else:
+            yield from state.warnings
+
+
+class Departure(msgspec.Struct):
+    """A package that has left the index."""
+
+    package: str
+    version: str
+    language: str
+    entries: int
+    time: int
 
 
 class Summary(msgspec.Struct):
@@ -54,12 +83,15 @@ class Summary(msgspec.Struct):
     extracted_pages: int = 0
     changed: bool = True
     seconds: float = 0
+    warnings: list[str] = []
+    departed: list[Departure] = []
 
 
 class State(msgspec.Struct):
     # The latest first. It wins where two hold the same version of a package.
     sources: list[SourceState] = []
     config: dict[str, Any] = {}
+    config_file: str = ""
     # The checksum of the chains.
     chains: str = ""
     # When a build last looked at the sources.
@@ -68,6 +100,11 @@ class State(msgspec.Struct):
     settings: str = ""
     content: str = ""
     summary: Summary = msgspec.field(default_factory=Summary)
+    # Why the latest refresh failed, if it did, and when.
+    failure: str = ""
+    failed: int = 0
+    # Those of the last month that have not come back.
+    departed: list[Departure] = []
 
 
 class _Stored(msgspec.Struct):

@@ -8,12 +8,12 @@ from hayoo.sources.archive import ARCHIVE_SUFFIXES, unpack
 from hayoo.sources.cabal import read_cabal_files
 from hayoo.sources.folder import list_folder, list_page
 from hayoo.sources.pages import Listing, Surroundings
-from hayoo.sources.rules import INSTALLED, Source, is_url
+from hayoo.sources.rules import INSTALLED, Source, is_url, real_location
 
 
 def list_source(source: Source, around: Surroundings) -> Listing:
     listing = Listing()
-    path = Path(source.location)
+    path = Path(real_location(source.location))
     name = path.name.lower()
     roots = []
     if is_url(source.location):

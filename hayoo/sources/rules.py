@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections.abc import Iterable
 from typing import Annotated
 from urllib.parse import unquote, urlsplit
 
@@ -12,6 +13,7 @@ from hayoo.common.xpath import check_xpath
 from hayoo.common.yamlfile import Settings, check_pattern
 
 INSTALLED = "ghc-pkg:"
+_FOR_ANY_SOURCE = ("location", "name", "base_url", "prose")
 Seconds = Annotated[float, msgspec.Meta(ge=0, le=86400)]
 
 
@@ -57,6 +59,12 @@ class Source(Settings, frozen=True, omit_defaults=True):
     def label(self) -> str:
         return self.name or self.location
 
+    @property
+    def choice_of_pages(self) -> tuple[object, ...]:
+        """The rules that decide which of its pages are read."""
+        crawled = self.scope, self.include, self.exclude, self.sitemaps, self.links, self.prefilter
+        return self.prose, self.depth, self.max_pages, *crawled
+
 
 def _check_frontier(url: str) -> None:
     """No message quotes the URL, in which a password may stand anywhere."""
@@ -82,4 +90,19 @@ def canonical(location: str, relative_to: str = "") -> str:
         return location.strip()
     if re.match(r"[a-z][a-z+]+://", location):
         raise SourceError("A source is a path, or a URL that begins with https:// or http://.")
-    return os.path.realpath(os.path.join(relative_to, os.path.expanduser(location)))
+    path = os.path.join(relative_to, os.path.expanduser(location))
+    # A link is kept, since it may be pointed elsewhere later. But `link/..` is its target's parent.
+    head, up, tail = f"/{path}/".rpartition("/../")
+    return os.path.abspath(os.path.join(os.path.realpath(f"{head}{up}"[1:]), tail) if up else path)
+
+
+def real_location(location: str) -> str:
+    return location if is_url(location) or location == INSTALLED else os.path.realpath(location)
+
+
+def idle_rules(rules: Iterable[str]) -> list[str]:
+    """Return a warning for each of these keys that does nothing but in a crawl."""
+    flags = [key.replace("sitemaps", "sitemap") for key in rules if key not in _FOR_ANY_SOURCE]
+    return [
+        f"--{flag.replace('_', '-')} has no effect: it is for crawling a URL." for flag in flags
+    ]

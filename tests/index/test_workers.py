@@ -19,9 +19,10 @@ from website import sample_pages, website
 import hayoo
 from hayoo.answers.index import snapshot_of
 from hayoo.common import limits
-from hayoo.index.build import Request, build_index
+from hayoo.index.build import build_index
 from hayoo.index.map import parts
 from hayoo.index.progress import Progress
+from hayoo.index.selection import Request
 
 BAD_PAGE = "Larder-Label-Lazy.html"
 SOURCES = [SAMPLE, ROOT / "tests/sites/rustdoc/1.95", ROOT / "tests/sites/javadoc/17"]

@@ -86,7 +86,12 @@ def _front_page(site: Gathered, fronts: dict[Path, str]) -> str:
 
 
 def held(source: SourceState) -> list[Gathered]:
-    return [site for site in gather(source) if site.name not in source.removed]
+    return [site for site in gather(source) if not is_among(site, source.removed)]
+
+
+def is_among(site: Gathered, names: list[str]) -> bool:
+    """`python:click` leaves out the namesakes in other languages."""
+    return site.name in names or f"{site.language}:{site.name}" in names
 
 
 def _reach(folder: FolderState) -> list[Path]:

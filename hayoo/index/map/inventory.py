@@ -3,12 +3,12 @@
 import os
 from pathlib import Path
 
-import msgspec
-
 from hayoo.common.errors import SourceError
+from hayoo.common.naming import FOLDER_PAGE
 from hayoo.index import publish
 from hayoo.index.config import Config
 from hayoo.index.map.gathering import gather
+from hayoo.index.map.losses import HOW_TO_LET_GO, with_losses_kept
 from hayoo.index.map.parts import (
     PartSummary,
     chains_key,
@@ -25,7 +25,7 @@ from hayoo.readers.html.chain import noise_test
 from hayoo.readers.pages import Readers
 from hayoo.sources import project
 from hayoo.sources.listing import list_source
-from hayoo.sources.pages import UNREADABLE, Folder, Surroundings
+from hayoo.sources.pages import PAGE_SUFFIXES, UNREADABLE, Folder, Surroundings
 from hayoo.sources.rules import Source, is_url
 
 
@@ -35,14 +35,22 @@ def workspace(index: Path, source: Source) -> Path:
 
 class Inventory:
     def __init__(
-        self, index: Path, previous: State, config: Config, progress: Progress, started: float
+        self,
+        index: Path,
+        previous: State,
+        config: Config,
+        progress: Progress,
+        started: float,
+        allows_loss: bool = False,
     ) -> None:
-        self._started = started
+        self._started, self._allows_loss = started, allows_loss
         self._index, self._config, self._progress = index, config, progress
         self._parts = index / publish.PARTS
         self.chains = chains_key(config.chains)
         self._chains_changed = self.chains != previous.chains
-        self._known = {f.key: f for source in previous.sources for f in source.folders}
+        folders = (folder for source in previous.sources for folder in source.folders)
+        self._known = {folder.key: folder for folder in folders if not folder.is_partial}
+        self._unreachable: dict[str, dict[str, str]] = {}
         self._pending: list[tuple[Folder, FolderState, bool]] = []
         self._earlier = {state.source.location: state for state in previous.sources}
 
@@ -83,9 +91,15 @@ class Inventory:
             self._started,
             *Readers(chains).suffixes(),
         )
-        listing = list_source(source, around)
+        listing = list_source(source, around._replace(allows_loss=self._allows_loss and may_fetch))
+        self._unreachable[source.location] = listing.unreachable
         state = SourceState(source, removed, [], dict(+listing.skipped), listing.examples)
         state.with_prose = with_prose
+        state.warnings = [f"{warning} {HOW_TO_LET_GO}" for warning in listing.warnings]
+        if listing.failure:
+            state.failure = f"Nothing could be had of {source.location}: {listing.failure}."
+        elif earlier and not may_fetch and is_url(source.location):
+            state.failure = earlier.failure
         state.metadata = {name: dict(fields) for name, fields in listing.metadata.items()}
         for folder in listing.folders:
             key = part_key(folder, self.chains, with_prose)
@@ -130,7 +144,7 @@ class Inventory:
     def settle_prose(self, state: SourceState) -> SourceState:
         """A source with no API entries is read again as prose, and the other way round."""
         source, earlier = state.source, self._earlier.get(state.source.location)
-        if source.prose or state.has_api != state.with_prose:
+        if source.prose or state.failure or state.has_api != state.with_prose:
             return state
         # An API that has gone, or has only its contents page, is more likely a fault than a plan.
         has_contents = any(p.language != PROSE for folder in state.folders for p in folder.packages)
@@ -138,6 +152,13 @@ class Inventory:
         if had_api and not state.with_prose:
             return state
         return self.scan(source, state.removed, again=True)
+
+    def with_losses_kept(self, state: SourceState, earlier: SourceState) -> SourceState:
+        unreachable = self._unreachable.get(state.source.location)
+        is_meant = earlier.source.choice_of_pages != state.source.choice_of_pages
+        if unreachable is None or is_meant or state.folders == earlier.folders:
+            return state
+        return with_losses_kept(earlier, state, unreachable, self._parts)
 
     def complaint(self, state: SourceState) -> str | None:
         """Say what is wrong with a source that gave no package."""
@@ -161,9 +182,14 @@ def _is_project(source: Source) -> bool:
     return os.path.isdir(source.location) and project.is_project(Path(source.location))
 
 
-def kept_despite(state: SourceState, problem: str) -> SourceState:
-    reason = "source that cannot be read now, and is kept as it was"
-    hint = f"{problem} To drop it: hayoo remove {state.source.label}"
-    return msgspec.structs.replace(
-        state, unread=state.unread | {reason: 1}, examples=state.examples | {reason: hint}
-    )
+def prose_warning(state: SourceState) -> list[str]:
+    """Say so if a site has become prose only because no chain knows it."""
+    packages = (package for folder in state.folders for package in folder.packages)
+    plain = (file for package in packages if package.root is None for file in package.files)
+    is_site = any(file.endswith(PAGE_SUFFIXES) or file == FOLDER_PAGE for file in plain)
+    if state.source.prose or not state.with_prose or not is_site:
+        return []
+    return [
+        f"No chain knows the pages of {state.source.location}, so they are indexed as prose. "
+        "For API entries, add a chain as docs/extending.md shows. If prose is meant, add --prose."
+    ]

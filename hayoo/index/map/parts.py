@@ -72,6 +72,8 @@ class Skip(msgspec.Struct, array_like=True, frozen=True):
     file: str
     reason: str
     message: str
+    # Its generator is known, and it simply has no entries.
+    is_sound: bool = False
 
 
 class PartSummary(msgspec.Struct, frozen=True):
@@ -149,8 +151,9 @@ def extract_folder(
             extract = readers.extract(RawPage(path, content, with_prose))
             votes.update(aliases_in(extract.examples))
             if extract.skipped:
-                raise PageError(extract.skipped)
-            extracts[page.name] = extract
+                skipped.append(Skip(page.name, extract.skipped, extract.skipped, is_sound=True))
+            else:
+                extracts[page.name] = extract
         except PageError as error:
             skipped.append(Skip(page.name, error.reason, str(error)))
         except MemoryError:

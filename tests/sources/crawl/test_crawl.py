@@ -15,7 +15,8 @@ from website import entries, links, sample_pages, status, website
 
 import hayoo
 from hayoo.common import limits
-from hayoo.index.build import Request, build_index
+from hayoo.index.build import build_index
+from hayoo.index.selection import Request
 
 LABEL = "/docs/larder/Larder-Label.html"
 # For what happens before a store is involved.

@@ -16,7 +16,8 @@ from support import BIN, run, wait_until
 from website import entries, links, sample_pages, status, website
 
 import hayoo
-from hayoo.index.build import Request, build_index
+from hayoo.index.build import build_index
+from hayoo.index.selection import Request
 from hayoo.sources.listing import list_source
 from hayoo.sources.pages import Surroundings
 from hayoo.sources.rules import Source

@@ -1,0 +1,168 @@
+"""The one rule for every source: where a loss looks like a failure, the earlier copy stays."""
+
+import os
+from collections.abc import Collection, Iterator, Mapping
+from pathlib import Path
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from hayoo.index.map.gathering import Gathered, gather, held
+from hayoo.index.map.packages import PackageHeader
+from hayoo.index.state import FolderState, SourceState
+
+# An edit seldom takes this much from a package at once. An unfinished copy does.
+_SUSPECT_SHARE, _SUSPECT_PAGES = 1 / 3, 2
+HOW_TO_LET_GO = "To let it go, add --allow-loss."
+
+
+class _Page(NamedTuple):
+    folder: FolderState
+    package: PackageHeader
+    file: str
+    # From its site's root.
+    path: str
+
+    @property
+    def place(self) -> tuple[str, str]:
+        return self.folder.path, self.file
+
+
+def with_losses_kept(
+    earlier: SourceState, now: SourceState, unreachable: Mapping[str, str], parts: Path
+) -> SourceState:
+    """`unreachable` has the paths within the source that could not be listed, and why."""
+    comparison = _Comparison(earlier, now, unreachable)
+    kept: list[_Page] = []
+    displaced: list[_Page] = []
+    warnings = []
+    for site in held(earlier):
+        successor = comparison.successor(site)
+        if not (lost := comparison.lost_pages(site, successor)):
+            continue
+        name = f"{site.name} {site.version}".strip()
+        is_new_version = successor is not None and successor.version not in ("", site.version)
+        if not (sign := comparison.sign_of_failure(site, successor, lost)):
+            if successor and not is_new_version:
+                warnings.append(f"{name} has lost {_some_pages(lost)}.")
+            continue
+        # Two versions make no whole.
+        staying = list(_pages(site)) if is_new_version else lost
+        if not all(comparison.still_has_part(page.folder, parts) for page in staying):
+            warnings.append(f"{name} has lost {_some_pages(lost)}, and no copy is left: {sign}.")
+            continue
+        kept += staying
+        displaced += _pages(successor) if successor and is_new_version else staying
+        loss = f"{name} would lose {_some_pages(lost)}: {sign}"
+        warnings.append(f"{loss}. The earlier copy is kept. {HOW_TO_LET_GO}")
+    folders = now.folders
+    if kept:
+        gone, own = {page.place for page in displaced}, {_identity(page) for page in kept}
+        folders = [
+            *(_only(f, [p for p in _in_folder(f) if p.place not in gone]) for f in now.folders),
+            *(
+                replace(_only(folder, pages), skipped=[], is_partial=True)
+                for folder in earlier.folders
+                if (pages := [page for page in _in_folder(folder) if _identity(page) in own])
+            ),
+        ]
+    return replace(now, folders=folders, warnings=[*now.warnings, *warnings])
+
+
+class _Comparison:
+    def __init__(
+        self, earlier: SourceState, now: SourceState, unreachable: Mapping[str, str]
+    ) -> None:
+        self._unreachable = unreachable
+        self._keys = {folder.key for folder in now.folders}
+        self._read = {page.place: page for folder in now.folders for page in _in_folder(folder)}
+        self._in_use = {f.path for f in now.folders if any(p.has_entries for p in f.packages)}
+        self._damaged = {
+            path: page.reason
+            for folder in now.folders
+            for page in folder.skipped
+            for path in (f"{folder.path}/{page.file}", folder.relative + page.file)
+            if not page.is_sound
+        }
+        self._known = {(site.name, site.version, site.root) for site in gather(earlier)}
+        self._sites: dict[str, list[Gathered]] = {}
+        for site in gather(now):
+            self._sites.setdefault(site.name, []).append(site)
+
+    def successor(self, site: Gathered) -> Gathered | None:
+        """Return the same site, or else its namesake that has come since."""
+        namesakes = self._sites.get(site.name, [])
+        same = [s for s in namesakes if (s.version, s.root) == (site.version, site.root)]
+        new = [s for s in namesakes if (s.name, s.version, s.root) not in self._known]
+        return max(same or new, key=lambda s: (s.root == site.root, _size(s)), default=None)
+
+    def lost_pages(self, site: Gathered, successor: Gathered | None) -> list[_Page]:
+        is_moved = successor and successor.root != site.root
+        moved = {page.path for page in _pages(successor)} if successor and is_moved else ()
+        return [p for p in _pages(site) if not (self._is_read_as_before(p) or p.path in moved)]
+
+    def _is_read_as_before(self, page: _Page) -> bool:
+        """Where prose is wanted, a notice in place of a generator's page is read too."""
+        now = self._read.get(page.place)
+        return now is not None and (now.package.root is not None or page.package.root is None)
+
+    def sign_of_failure(
+        self, site: Gathered, successor: Gathered | None, lost: list[_Page]
+    ) -> str | None:
+        for page in lost:
+            relative = page.folder.relative + page.file
+            here = f"{(successor or site).root}/{page.path}"
+            if reason := self._damaged.get(here) or self._damaged.get(relative):
+                return f"{relative} is now skipped ({reason})"
+            if page.place in self._read:
+                return f"no chain knows {relative} now"
+            for path in (relative, *map(str, Path(relative).parents)):
+                if reason := self._unreachable.get(path) or self._unreachable.get(f"{path}/"):
+                    return reason
+        if successor:
+            fewer = _size(site) - _size(successor)
+            is_suspect = fewer >= max(_SUSPECT_PAGES, _SUSPECT_SHARE * _size(site))
+            return f"only {_size(successor)} of {_size(site)} are left" if is_suspect else None
+        for page in lost:
+            path = page.folder.path
+            is_emptied = os.path.isdir(path) and not os.path.exists(f"{path}/{page.file}")
+            if is_emptied and not page.folder.url and path not in self._in_use:
+                return f"{path} is still there, without them"
+        return None
+
+    def still_has_part(self, folder: FolderState, parts: Path) -> bool:
+        """A folder with an unreadable page is extracted again, under the same name."""
+        return folder.key not in self._keys and (parts / folder.key).exists()
+
+
+def _pages(site: Gathered) -> Iterator[_Page]:
+    for folder, package, prefix in site.pieces:
+        yield from (_Page(folder, package, file, prefix + file) for file in package.files)
+
+
+def _in_folder(folder: FolderState) -> Iterator[_Page]:
+    return (_Page(folder, each, file, file) for each in folder.packages for file in each.files)
+
+
+def _identity(page: _Page) -> tuple[str, str]:
+    return page.folder.key, page.file
+
+
+def _size(site: Gathered) -> int:
+    return sum(len(piece.package.files) for piece in site.pieces)
+
+
+def _some_pages(pages: Collection[_Page]) -> str:
+    first = next(iter(pages)).path
+    return f"{len(pages):,} pages, such as {first}" if len(pages) > 1 else f"the page {first}"
+
+
+def _only(folder: FolderState, pages: list[_Page]) -> FolderState:
+    files = {page.file for page in pages}
+    packages = [
+        replace(package, files=own)
+        for package in folder.packages
+        if (own := [file for file in package.files if file in files])
+    ]
+    is_whole = packages == folder.packages
+    return folder if is_whole else replace(folder, packages=packages, is_partial=True)
