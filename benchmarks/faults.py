@@ -1,4 +1,4 @@
-"""Kills builds and workers, fills the disk and damages files, and counts what comes of it.
+"""Kills builds and workers, fills the disk, damages files and sources, and counts the outcomes.
 
 A count whose name starts with WRONG is a fault in hayoo, and makes the exit code 1.
 """
@@ -29,6 +29,7 @@ from typing import Any
 from urllib.parse import quote
 
 import psutil
+from refreshes import FOLDER_FAULTS, SERVER_FAULTS, served
 
 import hayoo
 from hayoo.index.format.store import current_generation
@@ -324,6 +325,49 @@ def damage_files(
     return counts + trial.recover(trial.parts())
 
 
+def spoil_sources(trial: Trial) -> Counts:
+    """Each fault strikes the largest folder of the docs, on disk and then behind a web server."""
+    docs, spare, counts = trial.work / "docs", trial.work / "spare", Counter[str]()
+    package = max(docs.iterdir(), key=lambda folder: len(list(folder.rglob("*.html"))))
+
+    def entries() -> int:
+        return int(json.loads(trial.command("status", "--json").stdout)["counts"]["entries"])
+
+    def refresh(fault: str, expected: int) -> Counts:
+        build, status = trial.command("index"), trial.command("status")
+        is_told = all("--allow-loss" in said for said in (build.stderr, status.stdout))
+        return _verdict(f"{fault}: kept, with a warning", is_told and entries() == expected)
+
+    whole = entries()
+    shutil.copytree(package, spare)
+    for fault, spoil in FOLDER_FAULTS.items():
+        spoil(package)
+        counts += refresh(fault, whole)
+        package.unlink() if package.is_symlink() else shutil.rmtree(package)
+        shutil.copytree(spare, package)
+        counts += _verdict("warning ends", "--allow-loss" not in trial.command("index").stderr)
+    shutil.rmtree(package)
+    is_named = "Gone from the index" in trial.command("index").stderr
+    counts += _verdict("a deleted package leaves, and is named", is_named and entries() < whole)
+    spare.rename(package)
+    trial.command("index").check_returncode()
+    with ExitStack() as stack:
+        stack.callback(setattr, trial, "index", trial.index)
+        trial.index = trial.work / "crawled"
+        site = stack.enter_context(served(docs))
+        url, config = f"http://127.0.0.1:{site.server_port}/", trial.work / "crawl.yaml"
+        config.write_text(json.dumps({"sources": [{"location": url, "delay": 0, "retries": 0}]}))
+        trial.command("index", "--config", config).check_returncode()
+        whole = entries()
+        for fault, spoiler in SERVER_FAULTS.items():
+            site.spoiler, site.spoiled_path = spoiler, f"/{package.name}"
+            counts += refresh(fault, whole)
+            site.spoiled_path = "/"
+            is_failed = trial.command("index").returncode == 1
+            counts += _verdict("on the whole site, it fails", is_failed and entries() == whole)
+    return counts
+
+
 def main() -> int:
     faults: dict[str, Callable[[Trial], Counts]] = {
         "kills": partial(kill_builds, kills=50),
@@ -332,6 +376,7 @@ def main() -> int:
         "connections": partial(hold_connections, connections=2000),
         "truncation": partial(damage_files, damage=truncate),
         "corruption": partial(damage_files, damage=flip),
+        "refreshes": spoil_sources,
     }
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("docs", type=Path, help="a folder of docs, which is copied and not changed")

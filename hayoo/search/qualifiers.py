@@ -128,7 +128,7 @@ class Qualifiers:
         index, spelt_so = self._index, self.spelt_so(word)
         close = self.levels(word)[0]
         if 0 < len(spelt_so) < len(self._generation.languages):
-            close = within(close, any_of(list(map(index.in_language, spelt_so))))
+            close = within(close, any_of([self._spelt_in(name, word) for name in spelt_so]))
         grouped: dict[tuple[int, str, str], list[Query]] = {}
         for owner in self._follow(dotted(word.qualifier), "", _MOST_STEPS):
             if owner.is_type:
@@ -146,6 +146,13 @@ class Qualifiers:
                 for (distance, why, name), queries in sorted(grouped.items(), key=lambda g: g[0])
             ),
         ]
+
+    def _spelt_in(self, language_name: str, word: Word) -> Query:
+        """Where `#` leads only to a member, `Shelf#fetch` is no function of a module `Shelf`."""
+        index = self._index
+        is_member = word.separator != language(language_name).module_separator
+        members = index.scope(scopes.MEMBER) if is_member else None
+        return within(index.in_language(language_name), members)
 
     def _follow(
         self, path: str, language_name: str, steps: int, is_called: bool = False
