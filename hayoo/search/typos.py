@@ -19,6 +19,7 @@ LITTLE = 3
 _FAR_COMMONER = 50
 _SHORTEST = 3
 _SHARE_OF_WORK = 0.6
+_MOST_DOCS = 20
 
 
 class Typos(NamedTuple):
@@ -89,15 +90,21 @@ def _nearest(word: Word, ranking: Ranking, preferred: Query | None, is_prose: bo
         by_name.append((names, as_name, 1, True))
         # A typo can stop the stemmer from taking an ending off.
         by_prose += [(prose, as_prose[:-ending], 1, False) for ending in (2, 3)]
-    for context, term, typos, is_prefix in by_prose + by_name if is_prose else by_name + by_prose:
+    attempts = by_prose + by_name if is_prose else by_name + by_prose
+    # A whole word of the docs that is one typo away comes before a name that is two.
+    if not is_prose and most > 1:
+        attempts.insert(1, attempts.pop(len(by_name)))
+    for context, term, typos, is_prefix in attempts:
         if len(term) < _SHORTEST:
             continue
         near = index.near(context.field, term, typos, is_prefix)
         # Some docs have the same typo.
         near = all_of([near], but=[] if is_prefix else [index.term(context.field, term)])
         near = within(near, among)
-        close_by = index.most_important(within(near, preferred), 1) if preferred else []
-        for number in close_by or index.most_important(near, 1):
+        # A near stem may be that of a word that is not near at all.
+        tries = 1 if context is names else _MOST_DOCS
+        close_by = index.most_important(within(near, preferred), tries) if preferred else []
+        for number in close_by or index.most_important(near, tries):
             definition = ranking.generation.definition(number)
             if context is names:
                 return definition.name

@@ -37,6 +37,12 @@ def files_by_size(index):
     return sorted((p for p in files if p.suffix != ".json"), key=lambda p: -p.stat().st_size)
 
 
+@pytest.mark.slow
+def test_sources_that_fail_between_refreshes(tmp_path):
+    counts = sound(faults.spoil_sources(faults.Trial(SAMPLE, tmp_path)))
+    assert counts["on the whole site, it fails"] == len(faults.SERVER_FAULTS)
+
+
 def test_killed_builds(trial):
     assert sound(faults.kill_builds(trial, 4))["next build succeeds"] == 2
 

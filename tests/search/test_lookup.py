@@ -116,6 +116,24 @@ def test_a_path_that_a_filter_hides_is_not_called_unknown(mixed, path):
 
 
 @pytest.mark.parametrize(
+    ("line", "first"),
+    [
+        ("df = tb.read_csv(path)", "tables.read_csv"),
+        ("Rack<String> rack = new Rack<>();", "cellar.Rack#Rack"),
+        ("from tables import get", "tables.get"),
+        ("import cellar.Rack;", "cellar.Rack"),
+        ("use cellar::Rack;", "cellar::Rack"),
+        ("::cellar::Bottles::sort", "cellar::Bottles::sort"),
+        ('tb.read_csv("rain.csv").groupby("year")', "tables.Frame.groupby"),
+        ("print![1, 2]", "cellar::print"),
+        ("read_csv +tables==1.4", "tables.read_csv"),
+    ],
+)
+def test_a_line_of_code_asks_for_its_name(mixed, line, first):
+    assert mixed.search(line)[0].qualified_name == first
+
+
+@pytest.mark.parametrize(
     ("query", "suggestion"), [("tabels.read_csv", "tables.read_csv"), ("tabels.cook", None)]
 )
 def test_a_near_module_is_offered_only_if_it_has_the_name(mixed, query, suggestion):

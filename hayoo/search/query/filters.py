@@ -41,7 +41,8 @@ def split_off_filters(text: str, syntax: Syntax) -> tuple[str, list[Filter], lis
 
 def read_filter(chunk: Chunk, contexts: Collection[str]) -> Filter | Group | None:
     """Read `+base`, `-base`, `package:base`, `-package:base` or `package:-base`."""
-    text = chunk.text
+    # Package managers write a version after `==` or `@`.
+    text = re.sub(r"(?<=\w)(?:==|@)(?=\d)", "-", chunk.text)
     signed = re.match(r"[+-](?=[^\W_])", text)
     is_negated = bool(signed) and text[0] == "-"
     if keyed := KEYED.fullmatch(text[bool(signed) :]):

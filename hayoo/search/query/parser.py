@@ -10,7 +10,7 @@ from hayoo.common.errors import QueryError
 from hayoo.common.patterns import lazy
 from hayoo.common.symbols import is_operator
 from hayoo.search.query.filters import split_off_filters
-from hayoo.search.query.pasted import is_macro_call, without_code
+from hayoo.search.query.pasted import is_macro_call, without_code, without_statement
 from hayoo.search.query.syntax import (
     CONNECTIVES,
     TYPE_CONTEXTS,
@@ -45,7 +45,7 @@ def parse_query(text: str, syntax: Syntax) -> ParsedQuery:
     if name := _indexed_name(rest, syntax):
         return ParsedQuery([filtered._replace(words=name)])
     try:
-        readings = list(_as_syntax(filtered, rest, syntax))
+        readings = list(_as_syntax(filtered, without_statement(rest), syntax))
     except QueryError as error:
         if (literal := _literal(filtered, rest)) is None or str(error).endswith("at most."):
             raise

@@ -14,12 +14,32 @@ _GENERICS = lazy(r"(?<=\w)(?:::)?<[\w\s,.:?&'\[\]]*>")
 # `pub fn parse(`, if the words before the name turn out to be a language's keywords.
 _NAMED = lazy(r"\s*+((?:\w++\s++)++\w++)(?=\()")
 _OPEN_CALL = lazy(r"(?<=\w)(?:!|!?\(\)?)$")
+# What stands before a name in a line of code: an assignment, an import, or Rust's `&` and `::`.
+_LEAD_IN = lazy(
+    rf"\s*+(?:[^=()\"]+\s=\s+(?=(?:\w+\s+)?{_PATH}(?:::|!)?[<(])"
+    rf"|(?:import|use)\s+(?:static\s+)?(?=\w+(?:\.|::)\S+\s*$)|(?:&|::)(?=[a-z]\w*::\w))"
+)
+_IMPORT_FROM = lazy(r"\s*from\s+([\w.]+)\s+import\s+(\w+)\s*")
+# The end of `java.util.*;`, and the arguments in `vec![1, 2]`.
+_TAIL = lazy(r"(?:(?<=\w\.)\*;?|(?<=\w::)\*;?|(?<=\w);|(?<=\w!)\[[^\[\]]*\];?)\s*$")
+_INNER_CALL = lazy(r"(?<=\w)\([^()]*\)\??(?=\.[^\W\d])")
 
 
 class Pasted(NamedTuple):
     # With all that is no part of the question blanked out, so that positions stay true.
     text: str
     arguments: tuple[str, ...] | None = None
+
+
+def without_statement(text: str) -> str:
+    """`total = df.groupby("a").sum()` asks for `df.groupby.sum()`."""
+    if imported := _IMPORT_FROM.fullmatch(text):
+        return f"{imported[1]}.{imported[2]}".rjust(imported.end(2)).ljust(len(text))
+    if lead_in := _LEAD_IN.match(text):
+        text = blanked(text, *lead_in.span())
+    if not re.match(rf"\s*{_PATH}(?:[(!;]|\.\*|::\*)", text) or re.search("->|→", text):
+        return text
+    return _INNER_CALL.sub("", _TAIL.sub("", text)).ljust(len(text))
 
 
 def without_code(text: str, syntax: Syntax) -> Pasted:
