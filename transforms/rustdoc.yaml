@@ -9,13 +9,16 @@
 #       <div class="docblock"><p>Heats the water.</p></div>
 #     </details></div>
 #   </section></body>
+#
+# docs.rs makes that body a `div#rustdoc_body_wrapper`, after a long bar in a `body.rustdoc-page`.
 name: rustdoc
 language: rust
 always_utf8: true
 # Markdown files that rustdoc renders have the bare class `rustdoc`, and are prose.
 # The page at an item's private path is a redirect that does not name its generator.
 recognise: >-
-  (head/meta[@name = 'generator' and @content = 'rustdoc'] and starts-with(body/@class, 'rustdoc '))
+  (head/meta[@name = 'generator' and @content = 'rustdoc']
+  and (starts-with(body/@class, 'rustdoc ') or body/@class = 'rustdoc-page'))
   or (head/meta[@http-equiv = 'refresh'] and starts-with(body/p, 'Redirecting to')
   and starts-with(body/script, 'location.replace(') and contains(body/script, '+ location.search +'))
 skip: ["*.rs.html", static.files/**, trait.impl/**, type.impl/**]
@@ -94,7 +97,9 @@ steps:
 
   - step: split
     let:
-      sort: find(body/@class, '^rustdoc (\w+)')
+      sort: >-
+        find(first(body[@class = 'rustdoc-page']/descendant::div[@id = 'rustdoc_body_wrapper'][1]/@class,
+        body/@class), '^rustdoc (\w+)')
       # `Vec in std::vec`, once `std::vec::Vec`. A module is `std::vec`, a primitive or keyword just `str`.
       title: substring-before(head/title, ' - Rust')
       settings: body/descendant::script[contains(., 'window.currentCrate')]
@@ -120,8 +125,10 @@ steps:
       first-name: first(descendant::impl/a[. != $item][substring-after(@title, ' ') = $own-path][1], $item)
       own-type: first(if($sort = 'primitive', find($shapes, concat('(\S)\b', $item, ' ')), ''), $item)
     package: $crate
-    # Older versions give it on the crate's front page only.
-    version: find(descendant::div[@class = 'sidebar-crate'][1]/h2/span[@class = 'version'], '^\S*')
+    # Older versions give it on the crate's front page only. docs.rs gives it in its bar.
+    version: >-
+      first(find(body[@class = 'rustdoc-page']/descendant::script[@id = 'crate-metadata'][1], '"version": ?"([^"]*)'),
+      find(descendant::div[@class = 'sidebar-crate'][1]/h2/span[@class = 'version'], '^\S*'))
     root: >-
       first(head/meta/@data-root-path, descendant::div[@id = 'rustdoc-vars']/@data-root-path,
       find($settings, 'rootPath = "([./]*)'))
