@@ -44,11 +44,17 @@ steps:
       - descendant::h2[@class = 'memtitle']/span
       - descendant::td[@class = 'mdescRight']/a[. = 'More...']
       - descendant::span[@class = 'lineno']
+      # 1.18 puts the name that it makes up for a nameless union, `Tin::[union].price`, before its fields.
+      - descendant::td[@class = 'memname']/a[contains(., '].')][following-sibling::text()]
 
   - step: rename
     tags:
       page-title: descendant::div[@class = 'headertitle']/div[@class = 'title']
       member: descendant::div[@class = 'memitem'][div[@class = 'memproto']]
+      # With INLINE_SIMPLE_STRUCTS, a struct or union has no page. Its fields are a table.
+      record: >-
+        descendant::div[@class = 'memitem'][preceding-sibling::a[1][starts-with(@id, 'struct')
+          or starts-with(@id, 'union') or starts-with(@id, 'class')]]
       memname: descendant::td[@class = 'memname']
       pre: descendant::div[@class = 'fragment']
 
@@ -58,12 +64,15 @@ steps:
       scope-link: >-
         descendant::memname/a[starts-with(following-sibling::text(), '<')]
           [starts-with(ancestor::div[@class = 'contents']/preceding-sibling::div[1]/*/page-title,
-            concat(., '<'))][contains(substring-after(.., concat(., '<')), '>::')][last()]
+            concat(., '<')) or find(.., concat(replace(., '\W', '.'), '<[^<>]*>::(?:[\w:~]+|operator.*)$'))]
+          [contains(substring-after(.., concat(., '<')), '>::')][last()]
 
   - step: unwrap
     select:
       - descendant::scope-link/following-sibling::a
       - descendant::memname/a[substring-after(@href, '#') = ancestor::member/preceding-sibling::a[1]/@id]
+      # A field that is named after its type.
+      - descendant::memname/a[not(following-sibling::node())][preceding-sibling::a = .]
 
   - step: split
     let:
@@ -73,8 +82,11 @@ steps:
       is-type: $page-kind and $page-kind != 'namespace'
       heading: >-
         if($page-kind, find($title, '(.*?) \w+(?: Template)? Reference$'), '')
-      # Without template arguments, which may nest.
-      scope: replace($heading, '<(?:[^<>]|<(?:[^<>]|<[^<>]*>)*>)*>', '')
+      # A template's arguments, which may nest.
+      arguments: "'<(?:[^<>]|<(?:[^<>]|<[^<>]*>)*>)*>'"
+      # A nameless union goes by its field's name. Without a field, it is part of what is around it.
+      made-up: '''\[\w+\]\.|(?:::\[\w+\])?\.__unnamed\d*__'''
+      scope: replace(replace($heading, concat($arguments, '|', $made-up), ''), '\.', '::')
       # Only the breadcrumbs tell an enclosing class from a namespace.
       outermost: >-
         find(descendant::li[@class = 'navelem']/a[find(@href, '(?:^|/)(class|struct|union)[^/]*$')], '^\w+')
@@ -86,12 +98,16 @@ steps:
       owner: if(contains($heading, '<'), replace(substring($heading, string-length($module) + 1),
         '^::|(?<=<) | (?=>)', ''), '')
       # No page names its language, so it is C if its declarations use nothing that C lacks.
+      # Under the headings that are meant for C, `tin::size` is only a nested struct or union.
+      nests-as-c: boolean(descendant::table[@class = 'memberdecls']/tr[1]/td/h2[find(., '^Data (Fields|Structures)$')])
       is-cpp: >-
-        $page-kind = 'class' or $page-kind = 'namespace' or $heading != $bare-class
+        $page-kind = 'class' or $page-kind = 'namespace' or $module or $owner
+        or $heading != $bare-class and not($nests-as-c)
         or descendant::lineage or descendant::inherited
         or find($title, '\.(hpp|hh|hxx|cpp|cc|cxx) File')
         or descendant::table[@class = 'memberdecls']/tr[not(starts-with(td, '#define'))]/td[
-          (@class = 'memItemLeft' or @class = 'memItemRight') and (contains(., '::') or contains(., ' &')
+          (@class = 'memItemLeft' or @class = 'memItemRight') and (contains(., ' &')
+            or contains(., '::') and not($nests-as-c and find(../td, '^(union|struct)\b'))
             or starts-with(., 'class') or starts-with(., 'namespace') or starts-with(., 'using'))
           or starts-with(@class, 'memTempl') or h2/a[contains(@name, '-methods')]]
       language: if($is-cpp, 'c++', 'c')
@@ -112,13 +128,14 @@ steps:
       - descendant::p[@class = 'definition' or @class = 'reference']
     spelling: c++
     rules:
-      - select: descendant::page-title[$page-kind]
+      - select: descendant::page-title[$page-kind and not(find($heading, '__unnamed\d*__$'))]
         kind: if($is-type, $page-kind, 'module')
         language: $language
         name: if($is-type, $bare-class, $module)
         parent: find($class, '(.*)::')
         declaration: >-
-          if($is-type, concat(find($page-kind, 'class|struct|union'), ' ', $heading), '')
+          if($is-type, concat(find($page-kind, 'class|struct|union'), ' ',
+            if(contains($heading, '].'), $scope, $heading)), '')
         bases:
           inherited from: ../../following-sibling::div/table/inherited/td/a
         deprecated: >-
@@ -135,15 +152,23 @@ steps:
               find($head, '\boperator\b.*'), find($head, '^[^=<]*?\( ?\*[^()]*?(\w+)\) ?\('),
               find($head, '(~?\w+)(?:\[.*\])?(?: = .*| : .*)?$'))
           # On the page of a file or a group, only the heading says where it belongs.
-          qualifier: find($head, concat('([\w:]+)::', replace($name, '\W', '.'), '(?!\w)'))
+          qualifier: >-
+            find(replace($head, concat($arguments, '(?=::)'), ''),
+              concat('([\w:]+)::', replace($name, '\W', '.'), '(?!\w)'))
           is-member: >-
             $is-type and not(div[1]/descendant::span[has-class('mlabel')][. = 'friend' or . = 'related'])
           keyword: find($head, '^(#define|typedef|using|enum|(?:friend )?(?:class|struct)(?= \S+$))\b')
-          is-call: not($keyword) and div[1]/descendant::td[. = '(']
+          # Some versions leave `()` out of a template's method that is defined outside its class.
+          # The title has it, and the summary has the whole heading.
+          is-cut: >-
+            not($keyword or div[1]/descendant::td[. = '('])
+            and find(preceding-sibling::*[1]/self::h2[@class = 'memtitle'], '\(\)$')
+          row: concat('memitem:', preceding-sibling::a[1]/@id)
+          is-call: $is-cut or not($keyword) and div[1]/descendant::td[. = '(']
           is-type-name: $keyword and not($keyword = 'struct' and $is-member)
         when: >-
           not(starts-with($name, '@') or $head = 'anonymous enum' or starts-with($head, 'friend class')
-            or starts-with($head, 'friend struct'))
+            or starts-with($head, 'friend struct') or find($head, '::@\d+$'))
         kind: &kind >-
           if($keyword = '#define', 'macro', if($keyword = 'enum', 'enum', if($is-type-name, 'type',
             if($is-call, if($is-member, if($name = $bare-class, 'constructor',
@@ -155,7 +180,9 @@ steps:
         parent: if($is-member, $class, '')
         owner: if($is-member, $owner, '')
         anchor: preceding-sibling::a[1]/@id
-        signature: self::*[not($is-type-name)]/div[1]/descendant::table[@class = 'memname']
+        signature: >-
+          self::*[not($is-type-name or $is-cut)]/div[1]/descendant::table[@class = 'memname']
+          | (self::*[$is-cut]/../table[@class = 'memberdecls']/tr[@class = $row][td[2]])[1]/td
         modifier: self::*[not($is-type-name)]/div[1]/descendant::span[has-class('mlabel')][. = 'static']
         without_scope: true
         declaration: self::*[$is-type-name]/div[1]/descendant::table[@class = 'memname']
@@ -180,7 +207,7 @@ steps:
         let:
           anchor: substring-after(@class, ':')
           head: normalize-space(td[1])
-          name: replace(td[2]/*[1], '^[\w:]*::', '')
+          name: replace(td[2]/*[1], concat('^(?:\w+(?:', $arguments, ')?::)+'), '')
           is-member: $is-type and not(starts-with($head, 'friend'))
           keyword: find($head, '^(#define|typedef|using|enum)\b')
           is-call: not($keyword) and starts-with(td[2]/*[1]/following-sibling::text(), ' (')
@@ -189,7 +216,9 @@ steps:
         kind: *kind
         language: $language
         name: $name
-        module: if($page-kind, $module, find(td[2]/*[1], '^([\w:]+?)::(?:operator\b.*|\w+)$'))
+        module: >-
+          if($page-kind, $module,
+            find(replace(td[2]/*[1], concat($arguments, '(?=::)'), ''), '^([\w:]+?)::(?:operator\b.*|~?\w+)$'))
         parent: if($is-member, $class, '')
         owner: if($is-member, $owner, '')
         anchor: $anchor
@@ -206,6 +235,53 @@ steps:
             /td/a[@href][not(preceding-sibling::text()[contains(., '<')])]
         without_scope: true
         doc: following-sibling::tr[1][starts-with(@class, 'memdesc')]/td[2]/node()[not(self::br)]
+
+      # Fields with no details that have a nameless type, or lie in one. Before 1.18 the summary
+      # spells that type out, in rows of one cell.
+      - select: >-
+          descendant::table[@class = 'memberdecls'][$is-type]/tr[starts-with(@class, 'memitem:')]
+            [not(td[2]) or starts-with(td, '}') or @class = 'memitem:' and td[1]/a/@id]/td/b
+        let:
+          row: ../../@class
+          opening: (../../preceding-sibling::tr[@class = $row][not(td[2])])[1]
+        when: ../../td/a/@href or not(find(../../td, '^(class|struct|union)$'))
+        kind: field
+        language: $language
+        name: .
+        parent: $class
+        owner: $owner
+        anchor: first(../../td/a/@id, ../../preceding-sibling::tr[not(td[2])]/td/a[concat('memitem:', @id) = $row]/@id)
+        signature: concat($opening, ' ', if($opening, '...', ''), ' ', ../../td[1], ' ', ../../td[2])
+        doc: ../../following-sibling::tr[1][starts-with(@class, 'memdesc')]/td[2]/node()[not(self::br)]
+
+      - select: descendant::record
+        let: &record
+          head: ancestor-or-self::record/div[1]/descendant::memname
+          full: replace(replace(substring-after($head, ' '), concat($arguments, '|', $made-up), ''), '\.', '::')
+          # What is around it may be a class or a namespace, but C has no namespaces.
+          around: if($is-cpp, find($full, '(.*)::'), '')
+          own: if($around, substring-after($full, concat($around, '::')), $full)
+        when: not(find($head, '__unnamed\d*__$'))
+        kind: substring-before($head, ' ')
+        language: $language
+        name: find($own, '[^:]*$')
+        module: first($around, $module)
+        parent: find($own, '(.*)::')
+        anchor: preceding-sibling::a[1]/@id
+        declaration: concat(substring-before($head, ' '), ' ', $full)
+        doc: div[2]/div[@class = 'textblock']/node()
+
+      - select: descendant::record/div[2]/table[@class = 'fieldtable']/tr[td[@class = 'fieldname']]
+        let: *record
+        when: not(contains(td[2], '__unnamed'))
+        kind: field
+        language: $language
+        name: find(td[2], '\w+')
+        module: first($around, $module)
+        parent: $own
+        anchor: td[1]/a/@id
+        signature: td[position() < 3]
+        doc: td[3]/node()
 
       - select: descendant::member/div[2]/table[@class = 'fieldtable']/tr/td[@class = 'fieldname'][.//a/@id]
         let:

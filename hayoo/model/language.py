@@ -50,6 +50,8 @@ class Language:
     module_separator = member_separator = "."
     # If so, a method is `Module.method`, and its class is no part of its name.
     members_belong_to_module = False
+    # The kinds of type that are written as a module is, and that no module shares a name with.
+    scope_kinds: Sequence[str] = ()
     # If so, `BL.pack` may mean `ByteString.Lazy.pack`.
     qualifies_by_initials = False
 
@@ -120,6 +122,10 @@ class Language:
             separator = self.member_separator if entry.signature else self.module_separator
             name = f"{entry.parent}{separator}{name}"
         return f"{module}{self.module_separator}{name}" if module else name
+
+    def member_kind(self, entry: Declared, type_name: str) -> str:
+        """Return the kind of an entry whose module has turned out to be one of `scope_kinds`."""
+        return entry.kind
 
     def type_and_member(self, path: str) -> tuple[str, str] | None:
         """Read a path that does not call its type by the docs' name for it: `<[T]>::sort`."""

@@ -15,6 +15,7 @@ from hayoo.common import entry_points
 from hayoo.common.errors import PageError, SourceError
 from hayoo.index.map.aliases import aliases_in, commonest
 from hayoo.index.map.facts import Facts, Template, facts_of, templates
+from hayoo.index.map.members import with_members_in_types
 from hayoo.index.map.packages import PackageHeader, group_pages
 from hayoo.index.publish import write_atomically
 from hayoo.index.workers import working_on
@@ -162,6 +163,7 @@ def extract_folder(
             reason = "page that met a fault in hayoo"
             skipped.append(Skip(page.name, reason, f"{reason}: {error!r}"))
     working_on(None)
+    extracts = with_members_in_types(extracts)
     headers = []
     pages: dict[str, list[PagePart]] = {}
     for header in group_pages(folder.path, extracts):
