@@ -1,4 +1,4 @@
-"""Fetches politely: robots.txt, pauses, retries and limits. It follows no page's redirect."""
+"""Fetches politely: robots.txt, pauses, retries and limits."""
 
 import asyncio
 import base64
@@ -21,12 +21,14 @@ from yarl import URL
 from hayoo import __version__
 from hayoo.common import limits
 from hayoo.common.errors import SourceError
+from hayoo.sources.crawl.hackage import is_on_content_host
 from hayoo.sources.crawl.hosts import Hosts, Outcome, Turn, UnavailableError
 from hayoo.sources.crawl.links import AGENT
 from hayoo.sources.crawl.urls import normalise, origin
 from hayoo.sources.rules import Source
 
-REDIRECTS = (301, 302, 303, 307, 308)
+PERMANENT_REDIRECTS = (301, 308)
+REDIRECTS = (*PERMANENT_REDIRECTS, 302, 303, 307)
 _FIRST_BACKOFF_SECONDS = 0.5
 # How often to look whether another process has finished something.
 POLL_SECONDS = 0.05
@@ -60,6 +62,8 @@ class Client:
         self._authorization = _authorization(URL(start).host or "")
         self._queues: dict[str, _Queue] = defaultdict(_Queue)
         self._robots: dict[str, asyncio.Task[Protego | str]] = {}
+        # The sites whose robots.txt led to some page, as it does to one for logging in.
+        self.with_hidden_robots: set[str] = set()
         silence = source.timeout
         self.session = aiohttp.ClientSession(
             headers={"User-Agent": f"{AGENT}/{__version__} (API documentation indexer)"},
@@ -86,7 +90,7 @@ class Client:
         if (text := self._hosts.robots(site)) is not None:
             return Protego.parse(text)
         url: str | None = f"{site}/robots.txt"
-        text = ""
+        text, is_diverted = "", False
         for _ in range(_ROBOTS_REDIRECTS + 1):
             try:
                 reply = await self.fetch(url or "", {}, lambda _: True, _ROBOTS_BYTES)
@@ -96,6 +100,10 @@ class Client:
             url = normalise(reply.headers.get("Location", ""), url or "")
             if reply.status not in REDIRECTS or url is None:
                 break
+            if reply.status not in PERMANENT_REDIRECTS:
+                is_diverted = True
+        if text.lstrip().startswith("<") or (is_diverted and not text):
+            self.with_hidden_robots.add(site)
         rules = Protego.parse(text)
         # Only a host's owner should name a delay, and so may overrule its robots.txt.
         asked = rules.crawl_delay(AGENT) if self._source.delay is None else None
@@ -122,6 +130,29 @@ class Client:
         queue.running -= 1
         queue.turn_ended.set()
         self._hosts.end_turn(turn, outcome)
+
+    async def page(
+        self,
+        url: str,
+        headers: dict[str, str],
+        is_wanted: Callable[[str], bool],
+        most_bytes: int = 0,
+    ) -> Reply | None:
+        """Return None if robots.txt forbids it. The one redirect that is followed is Hackage's."""
+        if not await self._is_allowed(url):
+            return None
+        reply = await self.fetch(url, headers, is_wanted, most_bytes)
+        target = reply.status in REDIRECTS and normalise(reply.headers.get("Location", ""), url)
+        if not target or not is_on_content_host(url, target):
+            return reply
+        if any(re.search(pattern, target) for pattern in self._source.exclude):
+            return reply
+        if not await self._is_allowed(target):
+            return None
+        return await self.fetch(target, headers, is_wanted, most_bytes)
+
+    async def _is_allowed(self, url: str) -> bool:
+        return (await self.robots(url)).can_fetch(url, AGENT)
 
     async def fetch(
         self,

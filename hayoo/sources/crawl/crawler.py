@@ -10,7 +10,7 @@ from collections.abc import Callable
 
 from hayoo.sources.crawl import urls
 from hayoo.sources.crawl.client import POLL_SECONDS, Client
-from hayoo.sources.crawl.frontier import Claim, Frontier, Task
+from hayoo.sources.crawl.frontier import Claim, Frontier, Stored, Task
 from hayoo.sources.crawl.hosts import Hosts, UnavailableError
 from hayoo.sources.crawl.route import Route, step
 from hayoo.sources.crawl.visitor import Visitor
@@ -43,7 +43,7 @@ class Crawler:
             renewal = asyncio.create_task(self._renew(renewal_seconds))
             try:
                 await self._seed(client)
-                await self._work(Visitor(client, self._bodies, self._frontier.has_body))
+                await self._work(Visitor(client, self._frontier, self._bodies))
             finally:
                 for task in (renewal, *self._visits):
                     task.cancel()
@@ -61,13 +61,18 @@ class Crawler:
         try:
             declared = list((await client.robots(route.start)).sitemaps)
         except UnavailableError:
-            declared = [task.url for task in self._frontier.earlier_seeds()]
+            declared = [task.url for task in self._earlier_seeds()]
+        if not declared and urls.origin(route.start) in client.with_hidden_robots:
+            declared = [task.url for task in self._earlier_seeds()]
         seeds = [route.start, *map(urls.normalise, route.source.sitemaps)]
         # Hackage's sitemap lists every version of every package.
         for url in map(urls.normalise, [] if route.hackage else declared):
             if url and urls.origin(url) == urls.origin(route.start):
                 seeds.append(url)
         self._frontier.add(Task(url, 0) for url in seeds if url)
+
+    def _earlier_seeds(self) -> list[Task]:
+        return [] if self._route.around.allows_loss else self._frontier.earlier_seeds()
 
     async def _work(self, visitor: Visitor) -> None:
         frontier, per_host = self._frontier, self._route.source.per_host
@@ -94,20 +99,27 @@ class Crawler:
         tasks = set[Task]()
         if frontier.round.is_widened:
             tasks.update(task for page in frontier.done() for task in route.onward(*page))
-        # A new page that failed may hide the way to known ones, so ask for those directly.
-        if frontier.has_missing_pages():
-            tasks.update(task for task in frontier.unreached() if not route.objection(task.url))
+        if not route.around.allows_loss:
+            tasks.update(task for task in self._hidden() if not route.objection(task.url))
         return sorted(tasks)
+
+    def _hidden(self) -> list[Task]:
+        """A new page or version that failed may hide the way to known pages."""
+        frontier, hackage = self._frontier, self._route.hackage
+        if frontier.has_missing_pages():
+            return frontier.unreached()
+        staying = tuple(hackage.held_back(frontier.pages()).values()) if hackage else ()
+        return [t for t in frontier.unreached() if t.url.startswith(staying)] if staying else []
 
     async def _visit(self, visitor: Visitor, claim: Claim) -> None:
         task, found = claim.task, []
         try:
             stored = await visitor.visit(self._route, task, claim.earlier)
         except UnavailableError as error:
-            stored = claim.earlier.despite(error)
+            stored = (Stored() if self._route.around.allows_loss else claim.earlier).despite(error)
             # Whatever stands in for the start may have stood in for robots.txt and its sitemaps.
             if task.url == self._route.start:
-                found = self._frontier.earlier_seeds()
+                found = self._earlier_seeds()
         queued = self._queued[step(task, stored)[0]]
         found += self._route.onward(task, stored, queued)
         if self._frontier.finish(claim, stored, found):

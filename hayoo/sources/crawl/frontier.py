@@ -15,7 +15,10 @@ from hayoo.sources.crawl.urls import ENDLESS, LONGEST_URL
 MOST_ATTEMPTS = 5
 # Calendars and sortable tables vary a query string without end.
 _MOST_QUERY_STRINGS = 100
+_NEIGHBOURS = 3
 _UNAVAILABLE = "unavailable"
+_KEPT = f"{_UNAVAILABLE}, so the earlier copy is kept"
+GONE = "page that is gone"
 
 
 class Task(NamedTuple):
@@ -41,8 +44,13 @@ class Stored(NamedTuple):
     problem: str = ""
 
     def despite(self, reason: object) -> "Stored":
-        kept = _UNAVAILABLE + ", so the earlier copy is kept" * bool(self.digest)
+        kept = _KEPT if self.digest or self.links else _UNAVAILABLE
         return self._replace(problem=f"{kept} ({reason})")
+
+    @property
+    def failure(self) -> str:
+        """Why it could not be had, if it could not."""
+        return self.problem.partition(" (")[2][:-1] if self.problem.startswith(_UNAVAILABLE) else ""
 
     @property
     def is_missing(self) -> bool:
@@ -253,6 +261,17 @@ class Frontier:
     def done(self) -> Iterator[tuple[Task, Stored]]:
         statement = f"SELECT {_PAGE} FROM pages WHERE round = ? AND is_done = 1"
         return map(_page, self._database.stream(statement, self.round.number))
+
+    def stored(self, url: str) -> Stored:
+        rows = self._database.query(f"SELECT {_COLUMNS} FROM pages WHERE url = ?", url)
+        return Stored(*rows[0]) if rows else Stored()
+
+    def neighbours(self, url: str) -> Iterator[list[tuple[str, Stored]]]:
+        """Give the few pages with a body that sort just after a URL, and then those before it."""
+        for side in ("> ? ORDER BY url", "< ? ORDER BY url DESC"):
+            statement = f"SELECT url, {_COLUMNS} FROM pages WHERE digest != '' AND url {side}"
+            rows = self._database.query(f"{statement} LIMIT ?", url, _NEIGHBOURS)
+            yield [(row[0], Stored(*row[1:])) for row in rows]
 
     def has_missing_pages(self) -> bool:
         statement = (

@@ -1,48 +1,102 @@
 """The way through a site shaped like Hackage: list, package page, newest docs and `.cabal` file."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
 from hayoo.common.naming import split_version, version_key
+from hayoo.sources.crawl.frontier import GONE, Stored, Task
+from hayoo.sources.crawl.urls import origin
 
-_START = re.compile(r"(.*?/)(?:packages(?:/|/names|/browse)?|package/[^/]+/?)")
+_START = re.compile(r"(.*?/)(?:packages(?:/|/names|/browse)?|(package)/[^/]+/?)")
+_FILE_OF_A_PACKAGE = re.compile(r".*/package/[^/]+/.+")
+_CONTENTS = ("", "index.html")
+
+
+def is_on_content_host(url: str, target: str) -> bool:
+    """Hackage sends for an uploaded file to a second host, under the same path and query."""
+    path = url.removeprefix(origin(url))
+    is_moved = target != url and target == origin(target) + path
+    return is_moved and bool(_FILE_OF_A_PACKAGE.fullmatch(path))
+
+
+class _Docs:
+    """The pages of one release, by their paths within its docs."""
+
+    def __init__(self) -> None:
+        self.fetched, self.failed, self.absent = set[str](), set[str](), set[str]()
+        # By the package's page, or the contents page.
+        self.listed = set[str]()
+
+    def lacking(self, older: "_Docs") -> set[str]:
+        """Haddock links to hidden modules too, so not every page that is absent was promised."""
+        has_contents = not self.fetched.isdisjoint(_CONTENTS)
+        promised = self.listed if has_contents else self.listed | older.fetched
+        return (self.failed | (self.absent & promised)) - older.failed - older.absent
 
 
 class Hackage:
-    def __init__(self, root: str) -> None:
-        self.root = root
+    def __init__(self, root: str, is_one_package: bool) -> None:
+        self.root, self._is_one_package = root, is_one_package
         self._package = re.compile(rf"{re.escape(root)}package/([^/?]+)(/.*)?")
 
     @classmethod
     def at(cls, start: str) -> "Hackage | None":
         found = _START.fullmatch(start)
-        return cls(found[1]) if found and not start.endswith(".html") else None
+        return cls(found[1], bool(found[2])) if found and not start.endswith(".html") else None
 
-    def held_back(self, fetched: Iterable[str], missing: Iterable[str]) -> tuple[str, ...]:
-        """Return the folders of the versions that lack a page, where an older one lacks none."""
-        partial = self._releases(missing)
-        oldest_whole: dict[str, tuple[int, ...]] = {}
-        for name, version in map(split_version, self._releases(fetched) - partial):
-            key = version_key(version)
-            oldest_whole[name] = min(key, oldest_whole.get(name, key))
-        return tuple(
-            f"{self.root}package/{name}-{version}/"
-            for name, version in map(split_version, sorted(partial))
-            if name in oldest_whole and oldest_whole[name] < version_key(version)
-        )
+    def held_back(self, known: Iterable[tuple[Task, Stored]]) -> dict[str, str]:
+        """Map the folder of each version that lacks a page to that of the older one that stays."""
+        held = {}
+        for name, releases in self._releases(known).items():
+            staying = None
+            for version in sorted(releases, key=version_key):
+                if staying is not None and releases[version].lacking(releases[staying]):
+                    folder = f"{self.root}package/{name}"
+                    held[f"{folder}-{version}/"] = f"{folder}-{staying}/"
+                elif version and releases[version].fetched:
+                    staying = version
+        return held
 
-    def _releases(self, urls: Iterable[str]) -> set[str]:
-        matches = map(self._package.fullmatch, urls)
-        return {m[1] for m in matches if m and (m[2] or "").startswith("/docs")}
+    def _releases(self, known: Iterable[tuple[Task, Stored]]) -> dict[str, dict[str, _Docs]]:
+        packages: dict[str, dict[str, _Docs]] = defaultdict(lambda: defaultdict(_Docs))
+
+        def locate(url: str) -> tuple[_Docs, str] | None:
+            found = self._package.fullmatch(url)
+            if not found or not (found[2] or "").startswith("/docs/"):
+                return None
+            name, version = split_version(found[1])
+            return packages[name][version], found[2].removeprefix("/docs/")
+
+        for task, stored in known:
+            here = locate(task.url)
+            if here is None or here[1] in _CONTENTS:
+                for docs, path in filter(None, map(locate, stored.links.split())):
+                    docs.listed.add(path)
+            if here is None:
+                continue
+            docs, path = here
+            if stored.digest:
+                docs.fetched.add(path)
+            elif stored.is_missing:
+                docs.failed.add(path)
+            elif stored.problem == GONE or (stored.is_redirect and path.endswith(".html")):
+                docs.absent.add(path)
+        return packages
 
     def choose(self, url: str, links: Sequence[str]) -> list[str]:
         """Return which of a page's links to follow."""
+        if (host := origin(url)) != origin(self.root):
+            root = host + self.root.removeprefix(origin(self.root))
+            return Hackage(root, self._is_one_package).choose(url, links)
         packages = [
             (m[0], *split_version(m[1]), m[2] or "")
             for m in map(self._package.fullmatch, links)
             if m
         ]
         here = self._package.fullmatch(url)
+        if here is None and self._is_one_package:
+            return []
         if here is None:
             # The list that Hackage shows first is filled in by a script. `names` is plain HTML.
             pages = sorted(

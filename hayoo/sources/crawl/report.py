@@ -1,21 +1,22 @@
 """Turns a crawl's state into pages to index, and reasons for those left out."""
 
-from collections.abc import Iterable
+from collections import Counter
 
 from hayoo.sources.crawl import urls
-from hayoo.sources.crawl.frontier import Stored, Task
+from hayoo.sources.crawl.frontier import Frontier
 from hayoo.sources.crawl.route import Route
 from hayoo.sources.fetched import Bodies, Fetched, list_fetched
 from hayoo.sources.pages import Listing
 
 
-def report(
-    route: Route, known: Iterable[tuple[Task, Stored]], bodies: Bodies, listing: Listing
-) -> None:
-    pages, missing = [], []
+def report(route: Route, frontier: Frontier, bodies: Bodies, listing: Listing) -> None:
+    pages, has_fresh_page = [], False
+    # Causes by URL.
+    failed: dict[str, str] = {}
+    kept: dict[str, str] = {}
     declined: dict[str, str] = {}
     reached, wanted = set(), set()
-    for task, stored in known:
+    for task, stored in frontier.pages():
         url = task.url
         reached.add(url)
         # Another process of the crawl may have wanted them.
@@ -24,11 +25,15 @@ def report(
             continue
         if stored.problem:
             listing.skip(stored.problem, url)
-        if stored.is_missing:
-            missing.append(url)
+        if stored.failure:
+            failed[url] = stored.failure
+            if not stored.is_missing:
+                kept[url] = stored.failure
+        elif stored.digest and not (stored.is_redirect or route.may_be_sitemap(task)):
+            has_fresh_page = True
         if stored.may_index and stored.digest:
             pages.append(Fetched(url, stored.digest, stored.size, stored.modified))
-        elif stored.digest and not route.is_sitemap(task):
+        elif stored.digest and not (stored.is_redirect or route.may_be_sitemap(task)):
             listing.skip("forbidden by a robots tag", url)
         for following, objection in route.follow(task, stored).items():
             if not objection:
@@ -41,9 +46,25 @@ def report(
         declined |= dict.fromkeys(wanted, "beyond the page limit")
     for url in sorted(declined.keys() - reached):
         listing.skip(declined[url], url)
-    if route.hackage:
-        partial = route.hackage.held_back([page.url for page in pages], missing)
-        for release in partial:
-            listing.skip("version that is only partly reachable, so the earlier is kept", release)
-        pages = [page for page in pages if not page.url.startswith(partial)]
+    partial = tuple(route.hackage.held_back(frontier.pages())) if route.hackage else ()
+    for release in partial:
+        listing.skip("version that is only partly reachable, so the earlier is kept", release)
+    pages = [page for page in pages if not page.url.startswith(partial)]
+    if kept:
+        copies = "copy of 1 page" if len(kept) == 1 else f"copies of {len(kept):,} pages"
+        listing.warnings.append(f"Kept the earlier {copies} ({_commonest(kept)}).")
+    if partial:
+        packages = "1 package" if len(partial) == 1 else f"{len(partial):,} packages"
+        listing.warnings.append(
+            f"Kept the earlier version of {packages} "
+            f"(the new one is only partly reachable, such as {partial[0]})."
+        )
+    if failed and not has_fresh_page and route.around.may_fetch:
+        listing.failure = f"no page could be fetched ({_commonest(failed)})"
     list_fetched(pages, route.root, bodies, route.around.is_noise, listing)
+
+
+def _commonest(causes: dict[str, str]) -> str:
+    ((commonest, _),) = Counter(causes.values()).most_common(1)
+    example = next(url for url, cause in causes.items() if cause == commonest)
+    return f"{commonest}, such as {example}"

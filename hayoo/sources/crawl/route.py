@@ -10,6 +10,9 @@ from hayoo.sources.crawl.hackage import Hackage
 from hayoo.sources.pages import Surroundings
 from hayoo.sources.rules import Source
 
+# Stored in place of the rules by which a page's links were read.
+SITEMAP_INDEX = "sitemap index"
+
 
 class Route:
     def __init__(self, source: Source, around: Surroundings) -> None:
@@ -30,11 +33,27 @@ class Route:
         is_seed = not task.depth and not task.redirects
         return (is_seed and task.url != self.start) or links.is_sitemap(task.url)
 
+    def may_be_sitemap(self, task: Task) -> bool:
+        """A text that the crawl starts from is a sitemap or a document, by what it holds."""
+        is_text = task.url == self.start and urls.has_suffix(task.url, urls.TEXT_SITEMAP_SUFFIXES)
+        return is_text or self.is_sitemap(task)
+
+    def _is_text_sitemap(self, url: str, task: Task, stored: Stored) -> bool:
+        """Only the way that leads to it tells one from a document."""
+        is_pointer = stored.is_redirect or stored.link_rules == SITEMAP_INDEX
+        return (
+            is_pointer
+            and self.is_sitemap(task)
+            and urls.has_suffix(url, urls.TEXT_SITEMAP_SUFFIXES)
+        )
+
     def onward(self, task: Task, stored: Stored, queued: Container[str] = ()) -> list[Task]:
         """Return the links to follow, but for those that are `queued`."""
         depth, redirects = step(task, stored)
         return [
-            Task(url, depth, redirects)
+            Task(url, 0)
+            if self._is_text_sitemap(url, task, stored)
+            else Task(url, depth, redirects)
             for url, objection in self.follow(task, stored).items()
             if not objection and url not in queued
         ]
@@ -46,8 +65,9 @@ class Route:
             found = self.hackage.choose(task.url, found)
         objections = dict(zip(found, map(self.objection, found), strict=True))
         if self.is_sitemap(task):
-            for url in filter(links.is_sitemap, found):
-                if urls.origin(url) == urls.origin(task.url):
+            for url in found:
+                is_sitemap = links.is_sitemap(url) or self._is_text_sitemap(url, task, stored)
+                if is_sitemap and urls.origin(url) == urls.origin(task.url):
                     objections[url] = None
         if step(task, stored)[0] > self.source.depth:
             return {url: reason or "beyond the depth limit" for url, reason in objections.items()}

@@ -43,7 +43,9 @@ def _crawl(source: Source, around: Surroundings, listing: Listing) -> None:
     def take_part(frontier: Frontier, pace: Database) -> None:
         waited = 0 if around.asked_at is None else time.monotonic() - around.asked_at
         max_age = math.inf if around.is_second_look else waited * pace.is_shared
-        frontier.join(_rules(source, route.start), around.with_documents, max_age)
+        # A round that was begun without it has already kept copies.
+        rules = _rules(source, route.start) + " allowing loss" * around.allows_loss
+        frontier.join(rules, around.with_documents, max_age)
         delay = DEFAULT_DELAY_SECONDS if source.delay is None else source.delay
         hosts = (Hosts if pace.is_shared else PrivateHosts)(pace, lease, delay, source.per_host)
         asyncio.run(Crawler(route, frontier, hosts, bodies, around.on_fetch).run(lease / 4))
@@ -62,7 +64,7 @@ def _crawl(source: Source, around: Surroundings, listing: Listing) -> None:
             # Turns that no other process sees need no disk.
             with open_sqlite(IN_MEMORY, bodies) as pace:
                 take_part(own, pace)
-        report(route, own.pages(), bodies, listing)
+        report(route, own, bodies, listing)
 
 
 def _rules(source: Source, start: str) -> str:

@@ -16,6 +16,7 @@ LONGEST_URL = 2000
 _MOST_SEGMENTS = 24
 _MOST_REPEATS = 3
 _NO_PAGES = (*ASSET_SUFFIXES, *ARCHIVE_SUFFIXES, ".gz", ".txt", ".haddock", ".hs", ".md")
+TEXT_SITEMAP_SUFFIXES = (".txt", ".txt.gz")
 OUTSIDE = "outside the scope"
 NO_PAGE = "not a page"
 ENDLESS = "URL that looks endless"
@@ -26,7 +27,7 @@ def normalise(href: str, base: str = "") -> str | None:
     """Return an absolute URL without its fragment or any password, or None if it is not HTTP."""
     try:
         url = URL(base).join(URL(href.strip())) if base else URL(href.strip())
-        if url.scheme not in ("http", "https") or not url.host:
+        if url.scheme not in ("http", "https") or not re.fullmatch(r"\S+", url.host or ""):
             return None
         query = url.raw_query_string
         return f"{url.origin()}{url.raw_path}{'?' * bool(query)}{query}"
@@ -36,6 +37,11 @@ def normalise(href: str, base: str = "") -> str | None:
 
 def origin(url: str) -> str:
     return "/".join(url.split("/", 3)[:3])
+
+
+def place(url: str) -> str:
+    """Return what `docs`, `docs/` and `docs/index.html?print` have in common."""
+    return url.partition("?")[0].removesuffix("index.html").rstrip("/")
 
 
 def has_suffix(url: str, suffixes: tuple[str, ...]) -> bool:
@@ -56,7 +62,7 @@ def is_page_type(url: str, around: Surroundings, content_type: str) -> bool:
 def folder_of(url: str) -> str:
     """Return the folder that a start URL names or lies in."""
     address = url.partition("?")[0]
-    if address.lower().endswith((*PAGE_SUFFIXES, ".xml", ".xml.gz")):
+    if address.lower().endswith((*PAGE_SUFFIXES, ".xml", ".xml.gz", *TEXT_SITEMAP_SUFFIXES)):
         return address.rpartition("/")[0] + "/"
     return address.rstrip("/") + "/"
 
