@@ -10,11 +10,14 @@ _GENERIC = {
     *("", ".", "..", "/", "api", "apidocs", "build", "_build", "dist", "doc", "_doc", "docs"),
     *("haddock", "html", "_html", "javadoc", "libref", "reference", "site", "src", "target"),
     *("documentation", "doxygen", "generated", "out", "output", "public", "share", "typedoc"),
+    *("latest", "stable"),
 }
 # The name of a page whose URL ends in a slash.
 FOLDER_PAGE = "."
 # `de-DE`, or one of the bare codes that are unlikely to mean anything else.
 LOCALE_FOLDER = lazy(r"[a-z]{2}[-_][A-Z]{2}|ar|de|en|es|fa|fr|ja|ko|nl|pt|ru|tr|ur|zh")
+# Hosts of docs put one of these below the language, as in `en/1.4/`.
+_EDITION_FOLDER = lazy(r"v?\d[\d.x]*|dev|main|master")
 _NEEDS_NO_QUOTING = lazy(r"[\w.:/-]*", re.ASCII)
 # Only these tell the rest of a version from a hash, a component or a word such as `docs`.
 _STAGE = (
@@ -27,8 +30,14 @@ _VERSIONED = lazy(rf"(.+?)-({_VERSION}|\d+$)(?:-[\w.-]+)?", re.IGNORECASE)
 
 def folder_label(parts: Iterable[str]) -> str:
     """Return the last telling part of a path: `lens-5.0` for `/x/lens-5.0/doc/html`."""
-    telling = (part for part in reversed(list(parts)) if part.lower() not in _GENERIC)
-    return next(telling, "").removesuffix(".html")
+    telling: list[str] = []
+    for part in parts:
+        if telling and LOCALE_FOLDER.fullmatch(telling[-1]) and _EDITION_FOLDER.fullmatch(part):
+            continue
+        if part.lower() not in _GENERIC:
+            telling.append(part)
+    names = (part for part in reversed(telling) if not LOCALE_FOLDER.fullmatch(part))
+    return next(names, "").removesuffix(".html")
 
 
 def split_version(label: str) -> tuple[str, str]:

@@ -36,7 +36,7 @@ class SourceState(msgspec.Struct):
     # Files and URLs that were never extracted, by reason, and the first of each.
     unread: dict[str, int] = {}
     examples: dict[str, str] = {}
-    # From `.cabal` files, by package name.
+    # From `.cabal` files, by package name, and from each `objects.inv`, by its path.
     metadata: dict[str, dict[str, str]] = {}
     # Asked for, or because it has no API entries.
     with_prose: bool = False

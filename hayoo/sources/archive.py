@@ -13,9 +13,11 @@ from typing import NamedTuple
 
 from hayoo.common import limits
 from hayoo.common.errors import SourceError
+from hayoo.sources.objects_inv import OBJECTS_INV
 from hayoo.sources.pages import ASSET_SUFFIXES, Listing, Surroundings
 
 ARCHIVE_SUFFIXES = (".tar", ".tar.gz", ".tgz", ".tar.bz2", ".tar.xz", ".zip")
+_BESIDE_PAGES = (*ASSET_SUFFIXES, ".cabal", OBJECTS_INV)
 _DAMAGE = (tarfile.TarError, zipfile.BadZipFile, EOFError, zlib.error, lzma.LZMAError, RuntimeError)
 
 
@@ -45,7 +47,7 @@ def unpack(archive: Path, around: Surroundings, listing: Listing) -> Path:
                 listing.skip("link in an archive", member.name)
             elif member.size > limits.PAGE_BYTES:
                 listing.skip("oversized page", member.name)
-            elif member.name.lower().endswith((*around.known_suffixes, *ASSET_SUFFIXES, ".cabal")):
+            elif member.name.lower().endswith((*around.known_suffixes, *_BESIDE_PAGES)):
                 path, content = target / member.name, member.read()
                 if not path.is_file() or path.read_bytes() != content:
                     path.parent.mkdir(parents=True, exist_ok=True)

@@ -16,6 +16,7 @@ from w3lib.encoding import html_to_unicode, http_content_type_encoding
 from hayoo.common.naming import FOLDER_PAGE
 from hayoo.sources.cabal import parse_cabal
 from hayoo.sources.folder import NOISE
+from hayoo.sources.objects_inv import OBJECTS_INV, parse_objects_inv
 from hayoo.sources.pages import Folder, Listing, Page
 
 _CLOCK_ERROR_SECONDS = 86400
@@ -93,6 +94,8 @@ def list_fetched(
         folder, _, name = address.rpartition("/")
         if name.endswith(".cabal"):
             listing.metadata |= parse_cabal(bodies.read(digest))
+        elif name == OBJECTS_INV:
+            listing.metadata |= parse_objects_inv(_path_of(folder), bodies.read(digest))
         elif is_noise(address.removeprefix(root)):
             listing.skip(NOISE)
         elif digest in seen:
@@ -110,5 +113,9 @@ def list_fetched(
     for url, members in sorted(folders.items()):
         parts = urlsplit(url)
         relative = unquote(url.removeprefix(root) if url.startswith(root) else parts.path[1:])
-        path = Path("/", parts.netloc, unquote(parts.path).lstrip("/"))
-        listing.folders.append(Folder(path, relative, sorted(members), url))
+        listing.folders.append(Folder(_path_of(url), relative, sorted(members), url))
+
+
+def _path_of(url: str) -> Path:
+    parts = urlsplit(url)
+    return Path("/", parts.netloc, unquote(parts.path).lstrip("/"))

@@ -4,6 +4,7 @@ import os
 from pathlib import Path
 
 from hayoo.sources.cabal import read_cabal_files
+from hayoo.sources.objects_inv import OBJECTS_INV, read_objects_inv
 from hayoo.sources.pages import PAGE_SUFFIXES, Folder, Listing, Page, Surroundings
 
 NOISE = "source listing or index page"
@@ -48,6 +49,8 @@ def list_folder(root: Path, around: Surroundings, listing: Listing) -> None:
                 queue.append((Path(child), f"{relative}{child.name}/"))
             elif is_page and child.is_file():
                 pages.append(_page(child.name, child.stat()))
+            elif child.name == OBJECTS_INV and child.is_file():
+                listing.metadata |= read_objects_inv(path)
         if pages:
             with_pages.add(path)
             _add(listing, Folder(path, relative, pages))

@@ -48,6 +48,7 @@ class Folder(NamedTuple):
 class Listing:
     folders: list[Folder] = field(default_factory=list)
     # What `.cabal` files and plans say, by package name, and by `FOLDER/NAME` for one copy.
+    # What an `objects.inv` says is under its own path.
     metadata: dict[str, Mapping[str, str]] = field(default_factory=dict)
     # Files and URLs that were left out, by reason, and the first of each.
     skipped: Counter[str] = field(default_factory=Counter)

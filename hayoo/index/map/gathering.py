@@ -2,6 +2,7 @@
 
 import os
 from collections import Counter
+from collections.abc import Mapping
 from pathlib import Path
 from typing import NamedTuple
 
@@ -13,6 +14,7 @@ from hayoo.index.map.versions import newest
 from hayoo.index.state import FolderState, SourceState
 from hayoo.languages import language
 from hayoo.model.kinds import PROSE
+from hayoo.sources.objects_inv import OBJECTS_INV
 
 INDEXES = ("index.html", FOLDER_PAGE)
 
@@ -49,6 +51,8 @@ def gather(source: SourceState) -> list[Gathered]:
         reach = _reach(folder)
         if package.root is not None:
             root = reach[: package.root + 1][-1]
+            if project := source.metadata.get(str(root / OBJECTS_INV)):
+                package = _of_project(package, project)
         else:
             root = _plain_root(reach, declared, with_pages)
         prefix = "".join(f"{part}/" for part in Path(folder.path).relative_to(root).parts)
@@ -77,6 +81,17 @@ def _version_around(site: Gathered, metadata: dict[str, dict[str, str]]) -> str:
         if found := version * (name in names) or described:
             return found
     return metadata.get(site.name, {}).get("version", "")
+
+
+def _of_project(package: PackageHeader, project: Mapping[str, str]) -> PackageHeader:
+    """Titles may be anything. But they may have the shorter name, and often the fuller version."""
+    name, version = project["name"], project["version"]
+    if package.is_named and name.startswith(f"{package.name}-"):
+        name = package.name
+    is_relevant = package.is_named or package.name == name or package.version.startswith(version)
+    if is_relevant and not version.startswith(package.version):
+        version = package.version
+    return replace(package, name=name, version=version, is_named=True)
 
 
 def _front_page(site: Gathered, fronts: dict[Path, str]) -> str:

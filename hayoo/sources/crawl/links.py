@@ -11,6 +11,7 @@ from lxml import etree
 
 from hayoo.common.xpath import xpath
 from hayoo.sources.crawl.urls import normalise
+from hayoo.sources.objects_inv import OBJECTS_INV
 from hayoo.sources.rules import Source
 
 AGENT = "hayoo"
@@ -28,6 +29,8 @@ _ADDRESS = re.compile(
     r"\s*(?!max-|unavailable_after)([\w-]+)\s*:\s*(?=no|all|index|follow|max-|unavailable_after)"
 )
 _REFRESH = re.compile(r"""\s*[\d.]+\s*[;,\s]\s*(?:url\s*=\s*)?(?:'([^']*)|"([^"]*)|(.*))""", re.I)
+# No page links to `objects.inv`. It lies beside the style sheets of the generators that write it.
+_INVENTORY_ROOT = re.compile(r"((?:\.\.?/)*)(?:_static/|assets/_mkdocstrings\.css)")
 
 
 class Found(NamedTuple):
@@ -84,6 +87,8 @@ def page_links(url: str, body: bytes, directives: set[str], source: Source) -> F
             directives = directives | plain_directives(meta.get("content", ""))
     hrefs: set[str] = set()
     if directives.isdisjoint({"nofollow", "none"}):
+        roots = (_INVENTORY_ROOT.match(link.get("href", "")) for link in tree.iter("link"))
+        hrefs.update(root[1] + OBJECTS_INV for root in roots if root)
         for element in xpath(source.prefilter)(tree) if source.prefilter else ():
             if isinstance(element, etree._Element):
                 element.clear(keep_tail=True)

@@ -6,6 +6,7 @@ from hayoo.sources.crawl import urls
 from hayoo.sources.crawl.frontier import Frontier
 from hayoo.sources.crawl.route import Route
 from hayoo.sources.fetched import Bodies, Fetched, list_fetched
+from hayoo.sources.objects_inv import OBJECTS_INV
 from hayoo.sources.pages import Listing
 
 
@@ -19,6 +20,10 @@ def report(route: Route, frontier: Frontier, bodies: Bodies, listing: Listing) -
     for task, stored in frontier.pages():
         url = task.url
         reached.add(url)
+        # Its address was only a guess, so nothing is amiss if it is not there.
+        if url.endswith(f"/{OBJECTS_INV}"):
+            pages += [Fetched(url, stored.digest, stored.size)] if stored.digest else []
+            continue
         # Another process of the crawl may have wanted them.
         is_document = urls.has_suffix(url, route.around.prose_suffixes)
         if is_document and not route.around.with_documents and url != route.start:
@@ -45,7 +50,8 @@ def report(route: Route, frontier: Frontier, bodies: Bodies, listing: Listing) -
     if len(reached) >= route.source.max_pages:
         declined |= dict.fromkeys(wanted, "beyond the page limit")
     for url in sorted(declined.keys() - reached):
-        listing.skip(declined[url], url)
+        if not url.endswith(f"/{OBJECTS_INV}"):
+            listing.skip(declined[url], url)
     partial = tuple(route.hackage.held_back(frontier.pages())) if route.hackage else ()
     for release in partial:
         listing.skip("version that is only partly reachable, so the earlier is kept", release)

@@ -9,6 +9,7 @@ from yarl import URL
 
 from hayoo.sources.archive import ARCHIVE_SUFFIXES
 from hayoo.sources.folder import NOISE
+from hayoo.sources.objects_inv import OBJECTS_INV
 from hayoo.sources.pages import ASSET_SUFFIXES, PAGE_SUFFIXES, Surroundings
 from hayoo.sources.rules import Source
 
@@ -54,7 +55,7 @@ def is_page_type(url: str, around: Surroundings, content_type: str) -> bool:
     is_untyped = not content_type or content_type.startswith("application/octet-stream")
     return (
         "html" in content_type
-        or path.endswith((".cabal", *around.wanted_suffixes))
+        or path.endswith((".cabal", f"/{OBJECTS_INV}", *around.wanted_suffixes))
         or (is_untyped and path.endswith(PAGE_SUFFIXES))
     )
 
@@ -87,7 +88,7 @@ class Scope:
         if self._is_noise(address.removeprefix(self._root)):
             return NOISE
         # The pages that `include` asks for are reached through those of their folders.
-        is_needed = not self._include or segments[-1] in ("", "index.html")
+        is_needed = not self._include or segments[-1] in ("", "index.html", OBJECTS_INV)
         is_wanted = is_needed or any(pattern.search(url) for pattern in self._include)
         if not is_wanted or any(pattern.search(url) for pattern in self._exclude):
             return "excluded by a pattern"

@@ -15,7 +15,7 @@ from hayoo.sources.fetched import Bodies, with_own_encoding
 
 _MOST_REDIRECTS = 10
 # Raise it when pages are read for links and robots tags in a new way.
-_READING = 2
+_READING = 3
 
 
 class Visitor:

@@ -138,7 +138,8 @@ def test_a_copy_of_a_released_chain_gives_the_same_entries(generator):
     chains = resolve_config({"transforms": [released]}).chains
     # The other sites hold what the shipped chain has since learned to read.
     pages = sorted((SITES / generator).rglob("*.html"))
-    pages = [page for page in pages if not {"lookup", "names"} & {*page.relative_to(SITES).parts}]
+    newer = {"lookup", "names", "manual", "manual-de"}
+    pages = [page for page in pages if not newer & {*page.relative_to(SITES).parts}]
     assert pages
     for page in pages:
         assert without_bases(read(page, chains)) == without_bases(read(page))
