@@ -1,0 +1,22 @@
+"""Weights."""
+
+
+def parse_grams(text: str) -> float | None:
+    """Read a weight."""
+
+
+def ounces(grams):
+    """Convert a weight.
+
+    .. deprecated:: 1.2
+        Use grams.
+    """
+
+
+def scale(grams, factor=2):
+    """Multiply a weight.
+
+    Args:
+        grams (float): The weight.
+        factor (int, optional): By how much.
+    """
