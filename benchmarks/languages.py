@@ -8,6 +8,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from urllib.parse import unquote
 
+from nearby import texts_near
 from servers import read_queries
 
 import hayoo
@@ -23,18 +24,26 @@ _NUMBERING = re.compile(r"^(?:\w{1,2}\.)+\s+")
 def recall(generator: str, site: Path, index: Index, shows_misses: bool) -> None:
     """Look for each name in the generator's own index, on its page and under its anchor."""
     listed = set(runpy.run_path(str(HERE / "inventories" / f"{generator}.py"))["listed"](site))
-    found = set()
+    has_doc: dict[tuple[str, str, str], bool] = defaultdict(bool)
     for entry in snapshot_of(index).export():
         page, _, anchor = entry["url"].removeprefix("file://").partition("#")
-        found.add((entry["name"], unquote(page), unquote(anchor)))
-    missed = [
-        (name, page, anchor)
-        for name, page, anchor in sorted(listed)
-        if (name, str(site / page), unquote(anchor)) not in found
-    ]
+        has_doc[entry["name"], unquote(page), unquote(anchor)] |= bool(entry["doc"])
+    pages = defaultdict(list)
+    for name, page, anchor in sorted(listed):
+        pages[page].append((name, unquote(anchor)))
+    missed, emptied = [], []
+    for page, names in pages.items():
+        found = {each: has_doc.get((each[0], str(site / page), each[1])) for each in names}
+        missed += [(name, page, anchor) for name, anchor in names if found[name, anchor] is None]
+        if empty := [each for each in names if found[each] is False]:
+            texts = texts_near(site / page, {anchor for _, anchor in names})
+            emptied += [(name, page, at, texts[at]) for name, at in empty if at in texts]
     print(f"{len(listed) - len(missed)} of {len(listed)}: {1 - len(missed) / len(listed):.2%}")
     for miss in missed[:20] if shows_misses else ():
         print("   ", *miss)
+    print(f"{len(emptied)} with no doc, though the page has one")
+    for loss in emptied[:20] if shows_misses else ():
+        print("   ", *loss)
 
 
 def labels(hit: Hit) -> list[str]:
