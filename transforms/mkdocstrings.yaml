@@ -51,7 +51,15 @@ steps:
           /*[has-class('doc-signature') or has-class('highlight') or has-class('codehilite') or self::pre]
 
   - step: split
-    package: replace(lower-case(find(head/title, '^(?:.* - )?(.*)')), '[^\w.]+', '-')
+    let:
+      # In "Page - Site", either may have dashes of its own. Most themes show the site's name apart.
+      site: >-
+        first(descendant::a[has-class('md-logo')]/@title,
+          descendant::a[has-class('navbar-brand') or has-class('icon-home')],
+          find(head/title, '^(?:.* - )?(.*)'))
+    # A motto may follow the name.
+    package: >-
+      replace(lower-case(replace($site, '(?: [—–|·-]|:) .*', '')), '[^\w.]+', '-')
     root: >-
       find(head/link[@rel = 'stylesheet'][not(contains(@href, '//'))]/@href, '^(?:\.\./)*')
     doc_without: descendant::div[has-class('doc-children')]
@@ -80,6 +88,14 @@ steps:
                 find($id, '(.*?)(?:\.[A-Z]\w*)*\.[^.]*$')))
           parent: find(substring($id, string-length($module) + 2), '(.*)\.')
           name: find($id, '[^.]*$')
+          # A function that returns a tuple may have a row for each of its items.
+          results: >-
+            ancestor::definition[1]/contents/*[self::table or self::ul]
+            [(descendant::th[1] | preceding-sibling::*[1]/self::p)[find(., '^(?:RETURNS|Returns:)$')]]
+            /descendant::code[not(ancestor::div[has-class('doc-md-description')])]
+            [parent::li or parent::span[has-class('doc-returns-annotation')]
+              or parent::td[count(following-sibling::td) = 1]
+                [not(../td/p/span[has-class('doc-returns-annotation')])]]
         when: $class != 'class' and $class != 'type_alias'
         name: $name
         kind: >-
@@ -95,6 +111,18 @@ steps:
         modifier: >-
           ancestor::definition[1]/heading/span
           /small[. = 'staticmethod' or . = 'classmethod' or . = 'async' or . = 'property'][last()]
+        # By default only the docs show types: in a table or a list, as the style and theme have it.
+        parameters:
+          select: >-
+            ancestor::definition[1]/contents/*[self::table or self::ul]
+            [(descendant::th[1] | preceding-sibling::*[1]/self::p)
+              [find(., '^(?:PARAMETER|(?:Other )?Parameters:|Keyword Args:)$')]]
+            /descendant::*[self::li or self::tr[td/code]][not(ancestor::div[has-class('doc-md-description')])]
+          name: string(descendant::code)
+          type: string(self::li/code | td[2]/code | td/p/span[has-class('doc-param-annotation')]/code)
+        result: >-
+          if(find($results, '[^,|] [^|]'),
+            concat('tuple[', replace($results, '(?<![,|]) (?!\|)', ', '), ']'), $results)
         without_scope: true
         doc: ancestor::definition[1]/contents/node()
         deprecated: ancestor::definition[1]/contents/*[has-class('deprecated')]/p[not(@class)]

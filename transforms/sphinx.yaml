@@ -1,4 +1,4 @@
-# Sphinx 1.x to 9, in any theme: the Python and C domains.
+# Sphinx 1.x to 9, in any theme: the Python and C domains, and the other names of a manual.
 #
 #   <dl class="py function">
 #     <dt id="kitchen.boil"><span class="sig-name descname">boil</span>(<em>cups</em>)</dt>
@@ -43,13 +43,30 @@ steps:
         descendant::definition[not(has-class('c') or dt[starts-with(@id, 'c.') or starts-with(@id, '_CPP')])]/dt
       # Sphinx's own link, and that of the linkcode extension.
       source-link: descendant::definition/dt/a[span[has-class('viewcode-link')]]
+      # Options, environment variables and the like. Before Sphinx 3 only the id shows the domain.
+      std-heading: >-
+        descendant::dl[@class]/dt[@id][*[has-class('descname')]][parent::*[has-class('std')]
+          or starts-with(@id, 'cmdoption-') or starts-with(@id, concat(find(../@class, '\S+$'), '-'))]
+
+  # An author who does not indent a definition's text leaves it after the list.
+  - step: adopt
+    select: >-
+      (descendant::definition | descendant::dl[std-heading])/dd[not(text()[normalize-space()])]
+      [not(*[not(starts-with(@class, 'version') or starts-with(@class, 'deprecated'))][normalize-space()])]
+    until: >-
+      self::section or has-class('section') or has-class('rubric') or self::hr or find(name(), '^h\d$')
+      or descendant-or-self::*[self::definition or self::std-heading or self::dt[@id or *[has-class('descname')]]]
+      or starts-with(@id, 'module-') or starts-with(@id, 'std-') or starts-with(@id, 'std:')
 
   - step: split
     let:
       # "Page — Project 1.2 documentation". Dashes within the page's own title come earlier.
+      # objects.inv has the last word, since the title may be anything.
+      ending: find(head/title, '.* [—–-] (.*)')
       site: >-
         first(find(head/link[@rel = 'search']/@title, '^Search within (.*) [Dd]ocumentation$'),
-          find(head/title, '^(?:.* [—–-] )?(\D.*?) [Dd]ocumentation(?: \(.*\))?$'))
+          find(head/title, '^(?:.* [—–-] )?(\D.*?) [Dd]ocumentation(?: \(.*\))?$'),
+          find($ending, '^(\D+ v?\d+\.\d\S*) \w'))
       module-ids: descendant::*[starts-with(@id, 'module-')]/@id
       modules: concat('/', replace($module-ids, '\s*module-', '/'), '/')
       first-module: find($modules, '[^/]+')
@@ -57,8 +74,16 @@ steps:
       # setting or a hook, but those lie outside that manual's library reference.
       is-python: boolean(find($site, '^Python \d'))
       has-built-ins: $is-python and find($path, '(?:^|/)library/[^/]+(?:/index.html)?$')
+      has-keywords: $is-python and find($path, '(?:^|/)reference/[^/]+(?:/index.html)?$')
+      keywords: >-
+        'and as assert async async-def async-for async-with await break class continue def del elif
+        else except finally for from global if import in is is-not lambda match nonlocal not not-in
+        or pass raise return try type while with yield'
+      linked-keywords: descendant::a[code[has-class('std-keyword')]]/@href
     package: replace(lower-case(replace($site, ' v?\d\S*$', '')), '[^\w.]+', '-')
-    version: first(find($site, ' v?(\d\S*)$'), find(head/title, 'ocumentation \(v?(\d\S*)\)$'))
+    version: >-
+      first(find($site, ' v?(\d\S*)$'), find(head/title, 'ocumentation \(v?(\d\S*)\)$'),
+        if($site, '', find($ending, '(?:^| )v?(\d+\.\d\S*)$')))
     root: >-
       substring-before((head/link/@href | head/script/@src)[contains(., '_static/')][not(contains(., '//'))],
         '_static/')
@@ -182,18 +207,19 @@ steps:
         fields:
           undeclared: if($is-undeclared and $own-module, $holder, '')
         signature: &heading node()[not(self::source-link or has-class('descclassname'))]
-        # Types may be given in the fields below a heading instead.
+        # Types may be given in the fields below a heading instead, whose labels are translated.
         parameters:
           select: >-
-            following-sibling::dd[1]/dl[starts-with(@class, 'field-list')][1]
-            /dd[preceding-sibling::dt[1][starts-with(., 'Param')]]
+            following-sibling::dd[1]/dl[starts-with(@class, 'field-list')]
+            /dd[not(find(preceding-sibling::dt[1], '^(?:Return|Yield|Raise|Variable)'))]
             /descendant::strong[starts-with(following-sibling::text(), ' (')]
           name: string()
           type: >-
-            find(.., '^\S+ \(([^()]*)\)(?: –|$)')
+            find(.., '^\S+ \((.*?)\)(?: –|$)')
         result: >-
-          string(following-sibling::dd[1]/dl[starts-with(@class, 'field-list')][1]
-            /dt[starts-with(., 'Return type')][not(following-sibling::dt[starts-with(., 'Param')])]
+          string(following-sibling::dd[1]/dl[starts-with(@class, 'field-list')]
+            /dt[find(., concat('^(?:Return type|Rückgabetyp|Type (?:renvoyé|de retour)|Tipo d[ei] r[ei]torno',
+              '|Tipo del valor devuelto|Тип результата|戻り値の型|返回类型|반환 형식)'))]
             /following-sibling::dd[1])
         doc: following-sibling::dd[1]/node()
         source: source-link/@href
@@ -253,3 +279,84 @@ steps:
           /c-heading
         signature: ""
         declaration: *heading
+
+      # The rest are no API. They have no module, and so no import line.
+      - select: descendant::std-heading[not(starts-with(@id, 'cmdoption'))]
+        let:
+          directive: find(../@class, '^(?:std |rst )?(\S+)')
+          shown: find(*[has-class('descname')], '^.[^=]*')
+          in-id: substring-after(@id, concat($directive, '-'))
+        # The heading may show how it is used, as `b(reak)` does. The id may have lost punctuation.
+        name: >-
+          if(find($in-id, '\D') and find($shown, '[\s(\[:]')
+            and find(replace($shown, '[^\w.]+', '-'), '(.*?)-?$') != $in-id, $in-id, $shown)
+        kind: >-
+          if($directive = 'confval', 'setting',
+            if(find($directive, 'command$') or starts-with($shown, concat($directive, ' ')), 'command', $directive))
+        anchor: "@id"
+        minor: true()
+        fields: {directive: $directive}
+        signature: node()
+        doc: following-sibling::dd[1]/node()
+        deprecated: *deprecated
+        since: *since
+
+      # One heading may give an option several names. Its id has the program before the first.
+      - select: descendant::std-heading[starts-with(@id, 'cmdoption')]/*[has-class('descname')]
+        name: string()
+        kind: option
+        anchor: ../@id
+        parent: >-
+          find(../@id, concat('^cmdoption-(?!arg-)(.+?)(?:-arg)?-+',
+            replace(find(../*[has-class('descname')], '\w(?:.*\w)?'), '\W+', '.+'), '$'))
+        minor: true()
+        fields: {directive: "'option'"}
+        signature: ../node()
+        doc: ../following-sibling::dd[1]/node()
+
+      - select: descendant::dl[has-class('glossary')]/dt[starts-with(@id, 'term-')]
+        name: string()
+        kind: term
+        anchor: "@id"
+        minor: true()
+        fields: {directive: "'glossary'"}
+        doc: following-sibling::dd[1]/node()
+
+      # A project's own kind of target, such as `std-setting-DEBUG`, is on a paragraph or opens a section.
+      - select: descendant::*[starts-with(@id, 'std-') or starts-with(@id, 'std:')]
+        let:
+          title: (self::span/.. | .)/*[self::h1 or self::h2 or self::h3 or self::h4 or self::h5 or self::h6][1]
+          directive: find(@id, '^std.(\w+)-.')
+          target: find(@id, '^std.\w+-(.+)')
+          parent: find($target, '(.*)\.')
+        # Not the id of a title that begins with "Std", nor the older spelling of an id beside it.
+        when: >-
+          $target and find(lower-case(replace($title, '[\W_]+', '-')), '(.*?)-?$') != @id
+          and not(starts-with(@id, 'std:') and ../descendant-or-self::*/@id = concat('std-', substring(@id, 5)))
+        name: find($target, '[^.]*$')
+        kind: $directive
+        anchor: "@id"
+        parent: $parent
+        minor: true()
+        fields: {directive: $directive}
+        doc: &opening >-
+          self::*[not(self::span or self::section or has-class('section'))]
+          | (self::span[not(parent::p)]/following-sibling::* | self::*[self::section or has-class('section')]/*)
+            [not(self::section or has-class('section') or find(name(), '^h\d$') or starts-with(@id, 'std-'))]
+          | self::span/parent::p
+
+      # A keyword is a mere label. The page may link to it as one, but Python's manual need not.
+      - select: (descendant::section | descendant::div[has-class('section')])/span[@id]
+        let:
+          name: translate(@id, '-', ' ')
+          link: concat('#', @id)
+        when: >-
+          ($has-keywords and contains(concat(' ', $keywords, ' '), concat(' ', @id, ' ')))
+          or (contains($linked-keywords, $link)
+            and /descendant::a[@href = $link][code[has-class('std-keyword')] = $name])
+        name: $name
+        kind: keyword
+        anchor: "@id"
+        minor: true()
+        fields: {directive: "'keyword'"}
+        doc: *opening

@@ -4,6 +4,8 @@
 PROSE = "prose"
 # The kind of an entry that is a part of a guide.
 SECTION = "section"
+# The field of an entry that is a name in a manual, such as a setting, and no part of an API.
+DIRECTIVE = "directive"
 CONTAINERS = ("module", "package")
 # What `kind:` takes besides the kinds that an index has.
 KIND_GROUPS = {

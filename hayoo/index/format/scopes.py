@@ -17,6 +17,8 @@ KIND = "k:"
 LANGUAGE = "l:"
 # Of a method or field, whose qualifier is its type and not its module.
 MEMBER = "member:"
+# Of a name in a manual, which is no built-in though it has no module.
+OUTSIDE_API = "manual:"
 SET = "s:"
 SUPERSEDED = "old:"
 DEPRECATED = "deprecated:"

@@ -9,7 +9,7 @@ import msgspec
 from hayoo.common.errors import HayooError
 from hayoo.model.entry import Entry, Link
 from hayoo.model.grammar import Constructor, Heading, Role, Signature, Term, TypeSyntaxError
-from hayoo.model.kinds import CONTAINERS
+from hayoo.model.kinds import CONTAINERS, DIRECTIVE
 from hayoo.model.language import Language
 
 _ANONYMOUS = -499
@@ -49,7 +49,7 @@ def _entry_templates(entry: Entry, rules: Language, module: str) -> tuple[Templa
     text, grammar = entry.signature or entry.declaration, rules.grammar
     if not grammar or not text or entry.kind in (*CONTAINERS, "macro"):
         return ()
-    if (role := grammar.role(entry)) is None:
+    if DIRECTIVE in (entry.fields or ()) or (role := grammar.role(entry)) is None:
         return ()
     if grammar.needs_only_text:
         return templates(rules, role, text, entry.links)

@@ -7,7 +7,7 @@ import msgspec
 
 from hayoo.common.naming import folder_label, split_version
 from hayoo.model.entry import ExtractedPage
-from hayoo.model.kinds import PROSE, SECTION
+from hayoo.model.kinds import DIRECTIVE, PROSE, SECTION
 
 
 class PackageHeader(msgspec.Struct, frozen=True):
@@ -69,7 +69,7 @@ def _header(
             if entry.kind == "package":
                 contents_page = contents_page or file
             has_entries |= entry.kind != "package"
-            languages[language] += entry.kind != SECTION
+            languages[language] += entry.kind != SECTION and DIRECTIVE not in (entry.fields or ())
     language = next((language for language, _ in (+languages).most_common(1)), PROSE)
     files = list(extracts)
     return PackageHeader(

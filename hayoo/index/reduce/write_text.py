@@ -17,7 +17,7 @@ from hayoo.index.reduce.documents import home_parts, reads_only_home, text_reade
 from hayoo.index.reduce.plan import Definition, Plan
 from hayoo.languages import language
 from hayoo.model.entry import Entry
-from hayoo.model.kinds import SECTION
+from hayoo.model.kinds import DIRECTIVE, SECTION
 
 _WRITER_BYTES = 500_000_000
 # The name of a field, and terms with spaces between them.
@@ -151,6 +151,8 @@ class _ScopeWriter:
         shared = self.shared(places, entry.kind, None if is_free else entry.parent)
         if entry.deprecated:
             shared += f" {scopes.DEPRECATED}"
+        if DIRECTIVE in (entry.fields or ()):
+            shared += f" {scopes.OUTSIDE_API}"
         if entry.since:
             shared += f" {term(scopes.SINCE, entry.since)}"
         if definition.is_instance or entry.kind == SECTION:

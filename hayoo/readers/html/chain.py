@@ -28,6 +28,7 @@ AnyStep = (
     | steps.Unwrap
     | steps.Rename
     | steps.Lift
+    | steps.Adopt
     | steps.Flatten
     | steps.Group
     | steps.Python

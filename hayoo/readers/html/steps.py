@@ -5,7 +5,7 @@ from typing import Any
 from lxml import etree
 
 from hayoo.common import entry_points
-from hayoo.common.xpath import check_xpath
+from hayoo.common.xpath import check_xpath, xpath
 from hayoo.common.yamlfile import Settings
 from hayoo.model.reader import Element
 from hayoo.readers.trees import evaluate, remove, select
@@ -109,6 +109,23 @@ class Lift(Selecting, tag="lift", frozen=True):
         for element in reversed(self.selected(tree)):
             for ancestor in select(element, self.out_of)[:1]:
                 ancestor.addnext(element)
+        return tree
+
+
+class Adopt(Selecting, tag="adopt", frozen=True):
+    """Move into each element what follows its parent, up to an element that `until` is true of."""
+
+    until: str
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        check_xpath(self.until)
+
+    def apply(self, tree: Element) -> Element:
+        for element in self.selected(tree):
+            for parent in select(element, "parent::*"):
+                while (later := parent.getnext()) is not None and not xpath(self.until)(later):
+                    element.append(later)
         return tree
 
 

@@ -116,9 +116,8 @@ class TextIndex:
         """What code can name with no qualifier: built-ins, modules, and all that has no module."""
         homes = ["", *(m for each in self._generation.languages for m in each.always_imported)]
         places = [self.scope(scopes.MODULE if m else scopes.HOME_MODULE, m) for m in homes]
-        free = all_of(
-            [any_of(places)], but=[self.scope(scopes.MEMBER), self.scope(scopes.KIND, "package")]
-        )
+        others = [self.scope(scopes.MEMBER), self.scope(scopes.OUTSIDE_API)]
+        free = all_of([any_of(places)], but=[*others, self.scope(scopes.KIND, "package")])
         return any_of([free, self.scope(scopes.KIND, "module")])
 
     def without_instances(self, query: Query) -> Query:

@@ -58,3 +58,21 @@ def test_bases_have_their_whole_names_and_no_arguments(site):
     page = extract(site / "api/index.html")
     assert named(page, "Shelf")[0].bases == (("inherited from", "typing.Generic", ""),)
     assert named(page, "Lid")[0].bases == (("inherited from", "enum.Enum", ""),)
+
+
+@pytest.mark.parametrize("style", ["table", "list", "spacy", "fields"])
+def test_types_in_the_docs_reach_the_signature(style):
+    page = extract(SITES / f"types-in-{style}/api/index.html")
+    weigh = "weigh(x: int, y: float | None=None, *args: int, **kwargs: str) -> list[Cart]"
+    assert {entry.name: entry.signature for entry in page.entries if entry.signature} == {
+        "__init__": "__init__(size)",
+        "weigh": weigh,
+        "halves": "halves(cart) -> tuple[int, str]",
+        "items": "items(cart)",
+        "total": "total(cart: Cart) -> float",
+    }
+
+
+@pytest.mark.parametrize("page", ["index.html", "api/index.html"])
+def test_a_motto_is_no_part_of_the_package(page):
+    assert extract(SITES / "types-in-table" / page).package == "shop"
