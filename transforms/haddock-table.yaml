@@ -5,7 +5,6 @@
 #   <TR><TD CLASS="s15"></TD></TR>
 name: haddock-table
 language: haskell
-always_utf8: true
 # Its anchors nest, and some hold a raw '>'.
 parser: html5lib
 recognise: body/table[@class='vanilla']/tr/td[@class='topbar']

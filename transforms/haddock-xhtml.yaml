@@ -6,7 +6,6 @@
 #   </div></div>
 name: haddock-xhtml
 language: haskell
-always_utf8: true
 recognise: body/div[@id='package-header']
 definitions: boolean(body/div/div[@id='interface']/div[@class='top']/p/a[@class='def'])
 skip: [src/*.html, doc-index*.html, mini_*.html, frames.html, index-frames.html]

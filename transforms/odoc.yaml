@@ -12,7 +12,6 @@ language: ocaml
 recognise: >-
   head/meta[@name = 'generator' and starts-with(@content, 'odoc')]
   or head/link[contains(concat('/', @href), '/odoc.css')]
-always_utf8: true
 definitions: boolean(descendant::*[starts-with(@id, 'val-') and starts-with(@class, 'spec')])
 
 steps:

@@ -13,7 +13,6 @@
 # docs.rs makes that body a `div#rustdoc_body_wrapper`, after a long bar in a `body.rustdoc-page`.
 name: rustdoc
 language: rust
-always_utf8: true
 # Markdown files that rustdoc renders have the bare class `rustdoc`, and are prose.
 # The page at an item's private path is a redirect that does not name its generator.
 recognise: >-

@@ -1,5 +1,6 @@
 """Writes the URLs of indexed pages, and mends the links on them."""
 
+import os
 from functools import lru_cache
 
 from hayoo.common.naming import page_address, quoted
@@ -7,6 +8,12 @@ from hayoo.index.format.generation import Generation, Place
 from hayoo.languages import language
 
 _IN_ANCHORS = ":%=(),/"
+
+
+def stored_name(folder: str, path: str) -> str:
+    """A local page is known as `a.html`, though its file may be `a.html.gz`."""
+    whole = os.path.join(folder, path)
+    return f"{path}.gz" if not os.path.exists(whole) and os.path.exists(f"{whole}.gz") else path
 
 
 class Locator:
@@ -29,7 +36,10 @@ class Locator:
         return f"{self._docs_root}{quoted(site.slug)}/"
 
     def file(self, site: int, path: str) -> str:
-        return self.site(site) + page_address(path, bool(self._generation.site(site).url))
+        found = self._generation.site(site)
+        if self._docs_root is None and not found.url:
+            path = stored_name(found.folder, path)
+        return self.site(site) + page_address(path, bool(found.url))
 
     def page(self, number: int, anchor: str = "") -> str:
         url = self._page(number)

@@ -11,16 +11,17 @@ from hayoo.common.errors import HayooError, PageError
 from hayoo.index.config import read_config, resolve_config
 from hayoo.model.reader import Element, RawPage
 from hayoo.readers.pages import Readers
-from hayoo.sources.pages import Page, read_page
+from hayoo.sources.folder import local_page
+from hayoo.sources.pages import read_page
 
 
 def inspect(options: Namespace) -> None:
     config = resolve_config(read_config(Path(options.config)) if options.config else {})
     path = Path(options.page)
     try:
-        content = read_page(path.parent, Page(path.name, path.stat().st_size, ""))
+        content = read_page(path.parent, local_page(path.name, path.stat()))
         extract = Readers(config.chains).extract(
-            RawPage(str(path.resolve()), content, True, _show_tree)
+            RawPage(str(path.resolve()).removesuffix(".gz"), content, True, _show_tree)
         )
         if extract.skipped:
             raise PageError(extract.skipped)

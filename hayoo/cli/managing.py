@@ -27,7 +27,7 @@ from hayoo.index.map.gathering import held
 from hayoo.index.map.inventory import workspace
 from hayoo.index.selection import find_sources
 from hayoo.index.state import State, Summary, read_state, warnings_of
-from hayoo.readers.html.chain import noise_test
+from hayoo.readers.html.noise import SkipGlobs
 from hayoo.readers.pages import Readers
 from hayoo.sources.crawl.urls import origin
 from hayoo.sources.listing import list_source
@@ -107,7 +107,7 @@ def sitemap(options: Namespace) -> None:
         home = workspace(Path(options.index), source) if is_crawled else Path(scratch)
         chains = resolve_config(state.config).chains
         around = Surroundings(
-            home, noise_test(chains), lambda _: None, not is_crawled, with_prose, False, None,
+            home, SkipGlobs(chains), lambda _: None, not is_crawled, with_prose, False, None,
             *Readers(chains).suffixes(),
         )  # fmt: skip
         listing = list_source(source, around)

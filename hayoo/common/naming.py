@@ -51,6 +51,11 @@ def version_key(version: str) -> tuple[int, ...]:
     return tuple(int(number[:18]) for number in re.findall(r"[0-9]+", version))
 
 
+def has_stray_bytes(name: str) -> bool:
+    """Python keeps the bytes of a name that are not UTF-8 as surrogates, which cannot be stored."""
+    return any("\ud800" <= character <= "\udfff" for character in name)
+
+
 def age(seconds: float) -> str:
     for unit, length in (("day", 86400), ("hour", 3600), ("minute", 60)):
         if (count := int(seconds // length)) > 0:

@@ -22,6 +22,12 @@ class Settings(msgspec.Struct, forbid_unknown_fields=True, frozen=True):
 class _Loader(yaml.SafeLoader):
     """Refuses a repeated key, whose first value YAML would drop in silence."""
 
+    def construct_scalar(self, node: yaml.ScalarNode | yaml.MappingNode) -> str:
+        text = str(super().construct_scalar(node))
+        if found := re.search("[\0\ud800-\udfff]", text):
+            raise ValueError(f"line {node.start_mark.line + 1} has the character {found[0]!a}")
+        return text
+
     def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> dict[Any, Any]:
         seen = set()
         for key, _ in node.value:
@@ -46,7 +52,7 @@ def read_yaml(path: Path) -> dict[str, Any]:
             f"{path}, line {line}: {error.problem}. Indent with spaces, and quote values "
             "that hold ': ' or begin with one of * & @ [ {."
         ) from error
-    except (yaml.YAMLError, RecursionError, ValueError) as error:
+    except (yaml.YAMLError, RecursionError, ValueError, OverflowError) as error:
         raise ConfigError(f"{path}: not readable as YAML in UTF-8 ({error}).") from error
     if content is not None and not isinstance(content, dict):
         raise ConfigError(f"{path}: expected 'key: value' lines at the top level.")

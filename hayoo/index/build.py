@@ -11,6 +11,7 @@ from typing import Any, NoReturn
 from msgspec.structs import replace
 
 from hayoo.common.errors import HayooError, IndexUnavailableError, SourceError, suggest
+from hayoo.common.naming import has_stray_bytes
 from hayoo.index import publish
 from hayoo.index.config import resolve_config
 from hayoo.index.departures import departures, still_gone
@@ -25,6 +26,7 @@ from hayoo.index.progress import Progress
 from hayoo.index.selection import Request, Selection, find_sources
 from hayoo.index.state import SourceState, State, Summary, read_state, warnings_of, write_state
 from hayoo.index.workers import InPlace, Pool, Runner
+from hayoo.sources.archive import remove_unused_copies
 from hayoo.sources.rules import Source
 
 # With parts smaller than this, starting workers for the reduce costs more than it saves.
@@ -48,6 +50,8 @@ def _with_lock(
 ) -> Summary:
     started = time.monotonic()
     folder = Path(index).resolve()
+    if has_stray_bytes(str(folder)):
+        raise HayooError(f"The name {str(folder)!a} is not UTF-8. Name another index folder.")
     try:
         with (
             publish.locked(folder, lambda: progress.stage("Waiting for another build")),
@@ -201,6 +205,9 @@ class _Build:
             summary.departed = departures(previous.sources, states, self.parts)
             state.departed = summary.departed + still_gone(previous.departed, states)
             self.write_generation(state, catalog, aliases)
+        for each in states:
+            paths = (folder.path for folder in each.folders)
+            remove_unused_copies(workspace(self.index, each.source), paths)
         publish.keep_parts(
             self.index, {folder.key for source in states for folder in source.folders}
         )

@@ -3,7 +3,7 @@
 import hashlib
 import os
 import time
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Collection, Iterable
 from contextlib import suppress
 from email.utils import mktime_tz, parsedate_tz
 from pathlib import Path
@@ -15,9 +15,9 @@ from w3lib.encoding import html_to_unicode, http_content_type_encoding
 
 from hayoo.common.naming import FOLDER_PAGE
 from hayoo.sources.cabal import parse_cabal
-from hayoo.sources.folder import NOISE
+from hayoo.sources.noise import without_noise
 from hayoo.sources.objects_inv import OBJECTS_INV, parse_objects_inv
-from hayoo.sources.pages import Folder, Listing, Page
+from hayoo.sources.pages import Folder, Listing, NoiseTest, Page
 
 _CLOCK_ERROR_SECONDS = 86400
 
@@ -83,7 +83,7 @@ def list_fetched(
     pages: Iterable[Fetched],
     root: str,
     bodies: Bodies,
-    is_noise: Callable[[str], bool],
+    is_noise: NoiseTest,
     listing: Listing,
 ) -> None:
     """Add pages to a listing. Of identical ones, that with the shortest URL is kept."""
@@ -96,8 +96,6 @@ def list_fetched(
             listing.metadata |= parse_cabal(bodies.read(digest))
         elif name == OBJECTS_INV:
             listing.metadata |= parse_objects_inv(_path_of(folder), bodies.read(digest))
-        elif is_noise(address.removeprefix(root)):
-            listing.skip(NOISE)
         elif digest in seen:
             listing.skip("page identical to one with a shorter URL", url)
         else:
@@ -110,10 +108,12 @@ def list_fetched(
                 seconds_of(modified),
             )
             folders.setdefault(f"{folder}/", []).append(page)
+    found = []
     for url, members in sorted(folders.items()):
         parts = urlsplit(url)
         relative = unquote(url.removeprefix(root) if url.startswith(root) else parts.path[1:])
-        listing.folders.append(Folder(_path_of(url), relative, sorted(members), url))
+        found.append(Folder(_path_of(url), relative, sorted(members), url))
+    listing.folders += without_noise(found, is_noise, listing)
 
 
 def _path_of(url: str) -> Path:

@@ -1,46 +1,59 @@
-"""Lists the pages under a local folder, without reading them."""
+"""Lists the pages under a local folder."""
 
 import os
+import re
+from collections.abc import Iterator
 from pathlib import Path
 
 from hayoo.sources.cabal import read_cabal_files
+from hayoo.sources.noise import without_noise
 from hayoo.sources.objects_inv import OBJECTS_INV, read_objects_inv
-from hayoo.sources.pages import PAGE_SUFFIXES, Folder, Listing, Page, Surroundings
+from hayoo.sources.pages import GZIPPED_SUFFIXES, PAGE_SUFFIXES, Folder, Listing, Page, Surroundings
 
-NOISE = "source listing or index page"
+BAD_NAME = "name that is not UTF-8, or has a control character"
+_NOT_IN_NAMES = re.compile("[\x00-\x08\x0a-\x1f\x7f\ud800-\udfff\ufffe\uffff]")
+
+
+def is_good_name(name: str) -> bool:
+    return not _NOT_IN_NAMES.search(name)
 
 
 def list_page(path: Path, listing: Listing) -> None:
-    _add(listing, Folder(path.parent, "", [_page(path.name, path.stat())]))
+    _add(listing, Folder(path.parent, "", [local_page(path.name, path.stat())]))
 
 
 def list_folder(root: Path, around: Surroundings, listing: Listing) -> None:
+    for folder in without_noise(list(_walk(root, around, listing)), around.is_noise, listing):
+        _add(listing, folder)
+
+
+def _walk(root: Path, around: Surroundings, listing: Listing) -> Iterator[Folder]:
+    suffixes = PAGE_SUFFIXES + GZIPPED_SUFFIXES + around.wanted_suffixes
     # Links are followed last, so that a folder is known by its real name if it has one here.
     pending: list[tuple[Path, str]] = [(root, "")]
     linked: list[tuple[Path, str]] = []
     seen = {folder.path for folder in listing.folders}
-    # `src/*.html` are source listings only below a folder of docs.
-    with_pages = set()
     while pending or linked:
         path, relative = (pending or linked).pop()
         path = Path(os.path.realpath(path))
         if path in seen:
             continue
         seen.add(path)
+        if not is_good_name(str(path)):
+            listing.skip(BAD_NAME, str(path))
+            continue
         try:
             children = sorted(os.scandir(path), key=lambda child: child.name)
         except OSError:
             listing.skip("unreadable folder", str(path))
             listing.unreachable[relative] = f"{path} cannot be read"
             continue
-        pages = []
-        prefix = "" if path.name == "src" and path.parent not in with_pages else relative
+        pages: dict[str, Page] = {}
         for child in children:
-            is_page = child.name.lower().endswith(PAGE_SUFFIXES + around.wanted_suffixes)
-            if not child.name.isprintable():
-                listing.skipped["unprintable file name"] += is_page
-            elif is_page and around.is_noise(prefix + child.name):
-                listing.skip(NOISE, child.path)
+            is_page = child.name.lower().endswith(suffixes)
+            if not is_good_name(child.name):
+                if is_page or os.path.isdir(child):
+                    listing.skip(BAD_NAME, child.path)
             elif child.is_symlink() and not os.path.exists(child):
                 listing.skipped["broken link"] += is_page
                 listing.unreachable[relative + child.name] = f"{child.path} is a broken link"
@@ -48,12 +61,13 @@ def list_folder(root: Path, around: Surroundings, listing: Listing) -> None:
                 queue = linked if child.is_symlink() else pending
                 queue.append((Path(child), f"{relative}{child.name}/"))
             elif is_page and child.is_file():
-                pages.append(_page(child.name, child.stat()))
+                page = local_page(child.name, child.stat())
+                if pages.setdefault(page.name, page) is not page:
+                    listing.skip("compressed copy of a page", child.path)
             elif child.name == OBJECTS_INV and child.is_file():
                 listing.metadata |= read_objects_inv(path)
         if pages:
-            with_pages.add(path)
-            _add(listing, Folder(path, relative, pages))
+            yield Folder(path, relative, list(pages.values()))
 
 
 def _add(listing: Listing, folder: Folder) -> None:
@@ -61,7 +75,10 @@ def _add(listing: Listing, folder: Folder) -> None:
     listing.metadata |= read_cabal_files(folder.path.parent) | read_cabal_files(folder.path)
 
 
-def _page(name: str, status: os.stat_result) -> Page:
+def local_page(name: str, status: os.stat_result) -> Page:
     # Tools that preserve the modification time cannot preserve the change time.
     stamp = f"{status.st_mtime_ns}:{status.st_ctime_ns}"
-    return Page(name, status.st_size, stamp, modified=status.st_mtime)
+    page = Page(name, status.st_size, stamp, modified=status.st_mtime)
+    if name.lower().endswith(GZIPPED_SUFFIXES):
+        return page._replace(name=name[: -len(".gz")], gzipped=name)
+    return page

@@ -1,10 +1,12 @@
 """What every kind of source gives: pages, grouped by the folder that they lie in."""
 
+import gzip
+import zlib
 from collections import Counter
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import NamedTuple
+from typing import IO, NamedTuple, Protocol
 
 import zstandard
 
@@ -12,6 +14,8 @@ from hayoo.common import limits
 from hayoo.common.errors import PageError
 
 PAGE_SUFFIXES = (".html", ".htm", ".xhtml")
+# Such a page goes by its name without `.gz`, as the links to it do.
+GZIPPED_SUFFIXES = tuple(f"{suffix}.gz" for suffix in PAGE_SUFFIXES)
 # Whatever else lies in a site's folder is no part of the site.
 ASSET_SUFFIXES = (
     *(".css", ".js", ".json", ".pdf"),
@@ -20,6 +24,7 @@ ASSET_SUFFIXES = (
 )
 
 UNREADABLE = "unreadable page"
+OVERSIZED = "oversized page"
 
 
 class Page(NamedTuple):
@@ -31,6 +36,8 @@ class Page(NamedTuple):
     body: str = ""
     # Seconds since 1970, or 0 if it is not known.
     modified: float = 0
+    # The name of its file, if that is compressed.
+    gzipped: str = ""
 
 
 class Folder(NamedTuple):
@@ -42,6 +49,8 @@ class Folder(NamedTuple):
     relative: str
     pages: list[Page]
     url: str = ""
+    # Stands for its path in the name of its part, if the same pages may move to another path.
+    identity: str = ""
 
 
 @dataclass
@@ -63,7 +72,21 @@ class Listing:
     def skip(self, reason: str, example: str = "") -> None:
         self.skipped[reason] += 1
         if example:
-            self.examples.setdefault(reason, example)
+            # A file's name need not be UTF-8.
+            self.examples.setdefault(reason, example.encode(errors="replace").decode())
+
+
+class NoiseTest(Protocol):
+    """Whether a path is that of a source listing or an index page, for any generator."""
+
+    def __call__(self, path: str) -> bool: ...
+
+    @property
+    def for_prose(self) -> "NoiseTest":
+        """The test for a site of no known generator."""
+
+    def for_page(self, opening: bytes) -> "NoiseTest":
+        """Return the test for the generator that wrote a page. It is always the same object."""
 
 
 class Surroundings(NamedTuple):
@@ -71,7 +94,7 @@ class Surroundings(NamedTuple):
 
     # A folder of the source's own, for its crawl state or unpacked files.
     workspace: Path
-    is_noise: Callable[[str], bool]
+    is_noise: NoiseTest
     on_fetch: Callable[[int], None]
     # If not, a crawl gives the pages that it has kept.
     may_fetch: bool = True
@@ -96,12 +119,26 @@ class Surroundings(NamedTuple):
         return PAGE_SUFFIXES + self.api_suffixes + self.prose_suffixes
 
 
-def read_page(folder: Path, page: Page) -> bytes:
-    if page.size > limits.PAGE_BYTES:
-        raise PageError("oversized page", f"the limit is {limits.PAGE_BYTES >> 20} MB")
+def read_page(folder: Path, page: Page, most_bytes: int | None = None) -> bytes:
+    _check_size(page.size)
     try:
         if page.body:
-            return zstandard.decompress(Path(page.body).read_bytes())
-        return (folder / page.name).read_bytes()
+            return zstandard.decompress(Path(page.body).read_bytes())[:most_bytes]
+        with (folder / (page.gzipped or page.name)).open("rb") as file:
+            return gunzipped(file)[:most_bytes] if page.gzipped else file.read(most_bytes)
     except (OSError, zstandard.ZstdError) as error:
         raise PageError(UNREADABLE, str(error)) from error
+
+
+def gunzipped(file: IO[bytes]) -> bytes:
+    try:
+        content = gzip.GzipFile(fileobj=file).read(limits.PAGE_BYTES + 1)
+    except (gzip.BadGzipFile, EOFError, zlib.error) as error:
+        raise PageError("damaged gzip file", str(error)) from error
+    _check_size(len(content))
+    return content
+
+
+def _check_size(size: int) -> None:
+    if size > limits.PAGE_BYTES:
+        raise PageError(OVERSIZED, f"the limit is {limits.PAGE_BYTES >> 20} MB")

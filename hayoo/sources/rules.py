@@ -39,6 +39,10 @@ class Source(Settings, frozen=True, omit_defaults=True):
     frontier: str = ""
 
     def __post_init__(self) -> None:
+        try:
+            msgspec.json.encode(self)
+        except UnicodeEncodeError as error:
+            raise ValueError(f"{error.object!a} is not UTF-8, so it cannot be stored.") from error
         if not re.fullmatch(r"(\w[\w.-]*)?", self.name):
             raise ValueError(f"'{self.name}' cannot name a source. Use letters, digits, . - and _.")
         if not re.match(r"$|/|(?:https?|file)://", self.base_url):

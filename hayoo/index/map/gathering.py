@@ -80,7 +80,7 @@ def _version_around(site: Gathered, metadata: dict[str, dict[str, str]]) -> str:
         described = metadata.get(str(folder / site.name), {}).get("version", "")
         if found := version * (name in names) or described:
             return found
-    return metadata.get(site.name, {}).get("version", "")
+    return (metadata.get(site.name) or metadata.get("", {})).get("version", "")
 
 
 def _of_project(package: PackageHeader, project: Mapping[str, str]) -> PackageHeader:

@@ -21,7 +21,7 @@ from hayoo.index.progress import Progress
 from hayoo.index.state import FolderState, SourceState, State
 from hayoo.index.workers import Runner
 from hayoo.model.kinds import PROSE
-from hayoo.readers.html.chain import noise_test
+from hayoo.readers.html.noise import SkipGlobs
 from hayoo.readers.pages import Readers
 from hayoo.sources import project
 from hayoo.sources.listing import list_source
@@ -78,9 +78,7 @@ class Inventory:
         )
         # Where there is no API, `src/intro.html` is no source listing.
         chains, has_api = self._config.chains, source.prose or not with_prose
-        is_noise = noise_test(
-            c for c in chains if has_api or c.prose_outside or c.language == PROSE
-        )
+        is_noise = SkipGlobs(c for c in chains if has_api or c.prose_outside or c.language == PROSE)
         around = Surroundings(
             workspace(self._index, source),
             is_noise,

@@ -116,7 +116,8 @@ def chains_key(chains: Sequence[Chain]) -> str:
 
 
 def part_key(folder: Folder, chains: str, with_prose: bool) -> str:
-    return digest([chains, with_prose, str(folder.path), [page[:3] for page in folder.pages]])
+    place = folder.identity or str(folder.path)
+    return digest([chains, with_prose, place, [page[:3] for page in folder.pages]])
 
 
 def digest(value: object) -> str:

@@ -1,7 +1,7 @@
 """A chain: how to recognise one generator's pages, and the steps that split them."""
 
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Sequence
 from typing import Annotated, Any, Literal
 
 import msgspec
@@ -43,7 +43,14 @@ AnyStep = (
 _OPENING_BYTES = 8192
 _HEAD_BYTES = 256 * 1024
 _HAS_DEFINITION = "boolean(entry[@anchor or (@kind != 'module' and @kind != 'package')])"
-_CONTROLS = bytes({*range(32)} - {*b"\t\n\r"})
+_CONTROLS = bytes({*range(32)} - {*b"\t\n\r\f"})
+_FORM_FEED_AS_SPACE = bytes.maketrans(b"\f", b" ")
+# To the same characters, and to U+FFFE and U+FFFF.
+_CONTROL_REFERENCE = re.compile(
+    rb"&#(?:0*(?:[0-8]|1[124-9]|2\d|3[01]|6553[45])(?!\d)"
+    rb"|x0*(?:[0-8bcef]|1[\da-f]|fff[ef])(?![\da-f]));?",
+    re.IGNORECASE,
+)
 
 
 class Cut(Settings, frozen=True):
@@ -81,7 +88,7 @@ class Chain(Settings, frozen=True):
     parser: Literal["lxml", "html5lib"] = "lxml"
     # Without it, a page is read in the encoding that it declares.
     always_utf8: bool = False
-    # Paths that are never read.
+    # Paths that are left out of its sites.
     skip: list[str] = []
     cut: list[Cut] = []
     # Each definition on a page. If there are some and no entry comes out, a step is at fault.
@@ -158,7 +165,7 @@ def recognise(content: bytes, chains: Sequence[Chain]) -> Chain:
     # Generators do write the odd NUL into a page, but not into its first lines.
     if b"\0" in opening[:256]:
         raise PageError("binary page", "it is not text")
-    tree = etree.fromstring(opening.translate(None, _CONTROLS), _html_parser())
+    tree = etree.fromstring(_without_controls(opening), _html_parser())
     # Any page is prose, so such chains come last.
     for chain in sorted(chains, key=lambda chain: chain.language == PROSE):
         if tree is not None and xpath(chain.recognise)(tree):
@@ -170,25 +177,22 @@ def _as_utf8(content: bytes) -> bytes:
     return html_to_unicode(None, content)[1].encode()
 
 
-def noise_test(chains: Iterable[Chain]) -> Callable[[str], bool]:
-    """Return a test for the paths that some chain skips. `*` stops at a slash, `**` does not."""
-    globs = "|".join(re.escape(glob) for chain in chains for glob in chain.skip)
-    expression = globs.replace(r"\*\*", ".*").replace(r"\*", "[^/]*").replace(r"\?", "[^/]")
-    pattern = re.compile(f"(?:^|/)(?:{expression or '(?!)'})$")
-    return lambda path: pattern.search(path) is not None
-
-
 def _html_parser() -> "etree.HTMLParser[Element]":
     return etree.HTMLParser(
         encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True, collect_ids=False
     )
 
 
-def _parse(content: bytes, parser: str) -> Element:
-    # XML trees cannot hold control characters.
-    content = content.translate(None, _CONTROLS)
+def _without_controls(content: bytes) -> bytes:
+    """XML trees cannot hold control characters."""
+    content = content.translate(_FORM_FEED_AS_SPACE, _CONTROLS)
     if not content.isascii():
         content = content.replace("\ufffe".encode(), b"").replace("\uffff".encode(), b"")
+    return _CONTROL_REFERENCE.sub(b" ", content)
+
+
+def _parse(content: bytes, parser: str) -> Element:
+    content = _without_controls(content)
     tree: Element
     if parser == "lxml":
         try:
@@ -205,7 +209,9 @@ def _parse(content: bytes, parser: str) -> Element:
     else:
         import html5lib
 
-        document: Any = html5lib.parse(content, "lxml", namespaceHTMLElements=False)
+        document: Any = html5lib.parse(
+            content, "lxml", namespaceHTMLElements=False, transport_encoding="utf-8"
+        )
         tree = document.getroot()
         etree.strip_tags(tree, etree.Comment)
     return tree

@@ -7,6 +7,8 @@ from hayoo.common.errors import SourceError
 from hayoo.sources.crawl import links, urls
 from hayoo.sources.crawl.frontier import Stored, Task
 from hayoo.sources.crawl.hackage import Hackage
+from hayoo.sources.crawl.listings import Listings
+from hayoo.sources.noise import NOISE
 from hayoo.sources.pages import Surroundings
 from hayoo.sources.rules import Source
 
@@ -23,6 +25,7 @@ class Route:
         self.hackage = Hackage.at(start)
         self.root = self.hackage.root if self.hackage else urls.folder_of(start)
         self.objection = lru_cache(maxsize=200_000)(urls.Scope(source, self.root, around).objection)
+        self._listings = Listings(self.root, around)
 
     def with_documents(self) -> "Route":
         if self.around.with_documents:
@@ -64,6 +67,9 @@ class Route:
         if self.hackage and stored.digest and not task.url.endswith(".cabal"):
             found = self.hackage.choose(task.url, found)
         objections = dict(zip(found, map(self.objection, found), strict=True))
+        allowed = [url for url in found if not objections[url]]
+        page = "" if self.is_sitemap(task) else stored.digest
+        objections |= dict.fromkeys(self._listings.among(allowed, task.url, page), NOISE)
         if self.is_sitemap(task):
             for url in found:
                 is_sitemap = links.is_sitemap(url) or self._is_text_sitemap(url, task, stored)

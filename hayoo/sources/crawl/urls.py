@@ -8,7 +8,6 @@ from urllib.parse import unquote
 from yarl import URL
 
 from hayoo.sources.archive import ARCHIVE_SUFFIXES
-from hayoo.sources.folder import NOISE
 from hayoo.sources.objects_inv import OBJECTS_INV
 from hayoo.sources.pages import ASSET_SUFFIXES, PAGE_SUFFIXES, Surroundings
 from hayoo.sources.rules import Source
@@ -71,7 +70,6 @@ def folder_of(url: str) -> str:
 class Scope:
     def __init__(self, source: Source, root: str, around: Surroundings) -> None:
         self._prefixes = tuple(folder_of(normalise(url) or url) for url in source.scope or [root])
-        self._root, self._is_noise = root, around.is_noise
         self._no_pages = tuple(s for s in _NO_PAGES if s not in around.wanted_suffixes)
         self._include = [re.compile(pattern) for pattern in source.include]
         self._exclude = [re.compile(pattern) for pattern in source.exclude]
@@ -85,8 +83,6 @@ class Scope:
             return OUTSIDE
         if address.lower().endswith(self._no_pages):
             return NO_PAGE
-        if self._is_noise(address.removeprefix(self._root)):
-            return NOISE
         # The pages that `include` asks for are reached through those of their folders.
         is_needed = not self._include or segments[-1] in ("", "index.html", OBJECTS_INV)
         is_wanted = is_needed or any(pattern.search(url) for pattern in self._include)

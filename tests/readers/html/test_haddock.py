@@ -10,7 +10,8 @@ from hayoo.common.errors import PageError
 from hayoo.index.config import resolve_config
 from hayoo.model.reader import RawPage
 from hayoo.readers.entries import read_document
-from hayoo.readers.html.chain import noise_test, recognise
+from hayoo.readers.html.chain import recognise
+from hayoo.readers.html.noise import SkipGlobs
 from hayoo.readers.html.steps import Drop
 
 CHAINS = resolve_config({}).chains
@@ -123,7 +124,7 @@ def test_a_step_that_empties_the_tree_is_named():
 
 def all_pages():
     pages = [*SAMPLE.rglob("*.html"), *REAL_PAGES.glob("haddock-*/**/*.html")]
-    return sorted(page for page in pages if not noise_test(CHAINS)(str(page)))
+    return sorted(page for page in pages if not SkipGlobs(CHAINS)(str(page)))
 
 
 def anchors_by_pattern(text):
