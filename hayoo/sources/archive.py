@@ -6,6 +6,7 @@ Each distinct content gets a folder of its own, because the published index link
 import hashlib
 import io
 import lzma
+import re
 import shutil
 import stat
 import tarfile
@@ -80,6 +81,13 @@ def remove_unused_copies(workspace: Path, used_folders: Iterable[str]) -> None:
     for copy in list(workspace.resolve().glob(f"{_COPY}*")):
         if not any(folder.is_relative_to(copy) for folder in used):
             shutil.rmtree(copy, ignore_errors=True)
+
+
+def in_same_copy(folder: str, other: str, workspace: Path) -> str:
+    """Return where an unpacked folder would be in the copy that has `other`. Others stay put."""
+    copy = re.compile(rf"{re.escape(str(workspace))}/{_COPY}[^/]*")
+    old, new = copy.match(folder), copy.match(other)
+    return new[0] + folder[old.end() :] if old and new else folder
 
 
 def _checksum(content: bytes) -> str:

@@ -137,6 +137,24 @@ def test_an_archive_of_nothing_recognisable_leaves_the_published_pages(tmp_path,
     assert linked_file(folder, "cook").read_bytes() == SUPPER
 
 
+def test_the_pages_that_a_lesser_archive_lacks_are_kept_and_open(tmp_path, folder):
+    pages = {page.name: page.read_bytes() for page in (SAMPLE / "larder").glob("*.html")}
+    archive = write(tmp_path / "site.zip", pages)
+    counts = hayoo.build(archive, folder).counts
+    write(archive, {name: pages[name] for name in ("index.html", "Larder.html")})
+    for _ in range(3):
+        summary = hayoo.build([], folder)
+        assert "The earlier copy is kept" in summary.warnings[0]
+        assert summary.counts["definitions"] == counts["definitions"]
+        assert linked_file(folder, "unpack").read_bytes() == pages["Larder-Label.html"]
+    client = create_app(Settings(str(folder))).test_client()
+    url = client.get("/api/search?q=unpack").json["hits"][0]["url"]
+    assert 'id="v:unpack"' in client.get(url.partition("#")[0]).text
+    write(archive, pages)
+    assert not hayoo.build([], folder).warnings
+    assert len([*folder.glob("sources/*/*")]) == 1
+
+
 def test_a_changed_archive_replaces_its_copy_and_extracts_only_what_changed(tmp_path, folder):
     docs = copy_sample(tmp_path / "docs")
     archive = shutil.make_archive(tmp_path / "site", "gztar", docs)

@@ -274,7 +274,8 @@ def test_a_bad_new_archive_leaves_the_unpacked_pages(tmp_path):
     write_archive(archive, "README", b"Moved.")
     for content in (archive.read_bytes(), cut_short):
         archive.write_bytes(content)
-        assert not hayoo.build([], tmp_path / "index").changed
+        with pytest.raises(hayoo.HayooError, match="keeps what it had"):
+            hayoo.build([], tmp_path / "index")
         assert sorted((tmp_path / "index/sources").rglob("*.html")) == pages != []
 
 

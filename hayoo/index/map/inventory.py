@@ -156,7 +156,8 @@ class Inventory:
         is_meant = earlier.source.choice_of_pages != state.source.choice_of_pages
         if unreachable is None or is_meant or state.folders == earlier.folders:
             return state
-        return with_losses_kept(earlier, state, unreachable, self._parts)
+        home = workspace(self._index, state.source).resolve()
+        return with_losses_kept(earlier, state, unreachable, self._parts, home)
 
     def complaint(self, state: SourceState) -> str | None:
         """Say what is wrong with a source that gave no package."""

@@ -10,6 +10,7 @@ from msgspec.structs import replace
 from hayoo.index.map.gathering import Gathered, gather, held
 from hayoo.index.map.packages import PackageHeader
 from hayoo.index.state import FolderState, SourceState
+from hayoo.sources.archive import in_same_copy
 
 # An edit seldom takes this much from a package at once. An unfinished copy does.
 _SUSPECT_SHARE, _SUSPECT_PAGES = 1 / 3, 2
@@ -29,14 +30,23 @@ class _Page(NamedTuple):
 
 
 def with_losses_kept(
-    earlier: SourceState, now: SourceState, unreachable: Mapping[str, str], parts: Path
+    earlier: SourceState,
+    now: SourceState,
+    unreachable: Mapping[str, str],
+    parts: Path,
+    workspace: Path,
 ) -> SourceState:
     """`unreachable` has the paths within the source that could not be listed, and why."""
-    comparison = _Comparison(earlier, now, unreachable)
+    # The copies of an archive are compared as one folder that has changed.
+    here = now.folders[0].path if now.folders else ""
+    moved = [replace(f, path=in_same_copy(f.path, here, workspace)) for f in earlier.folders]
+    described = {in_same_copy(key, here, workspace): m for key, m in earlier.metadata.items()}
+    before = replace(earlier, folders=moved, metadata=described)
+    comparison = _Comparison(before, now, unreachable)
     kept: list[_Page] = []
     displaced: list[_Page] = []
     warnings = []
-    for site in held(earlier):
+    for site in held(before):
         successor = comparison.successor(site)
         if not (lost := comparison.lost_pages(site, successor)):
             continue
@@ -57,6 +67,7 @@ def with_losses_kept(
         warnings.append(f"{loss}. The earlier copy is kept. {HOW_TO_LET_GO}")
     folders = now.folders
     if kept:
+        now = replace(now, metadata=earlier.metadata | now.metadata)
         gone, own = {page.place for page in displaced}, {_identity(page) for page in kept}
         folders = [
             *(_only(f, [p for p in _in_folder(f) if p.place not in gone]) for f in now.folders),
