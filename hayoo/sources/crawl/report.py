@@ -66,7 +66,7 @@ def report(route: Route, frontier: Frontier, bodies: Bodies, listing: Listing) -
             f"(the new one is only partly reachable, such as {partial[0]})."
         )
     if failed and not has_fresh_page and route.around.may_fetch:
-        listing.failure = f"no page could be fetched ({_commonest(failed)})"
+        listing.failure = _commonest(failed)
     list_fetched(pages, route.root, bodies, route.around.is_noise, listing)
 
 

@@ -44,6 +44,13 @@ def search(tmp_path, query):
     return hayoo.open(tmp_path / "index").search(query)
 
 
+def fails_and_loses_nothing(crawl, tmp_path, cause):
+    before = entries(tmp_path / "index")
+    with pytest.raises(hayoo.HayooError, match=f"Nothing could be had.*{cause}"):
+        crawl()
+    return entries(tmp_path / "index") == before
+
+
 def test_a_crawl_gives_the_entries_of_the_folder(site, crawl, tmp_path, sample_index):
     crawl()
     assert entries(tmp_path / "index") == entries(sample_index)
@@ -133,13 +140,13 @@ def test_a_failing_page_keeps_its_earlier_copy(site, crawl, tmp_path, fault):
 
 
 @pytest.mark.parametrize("robots", [status(503), status(404)])
-def test_a_host_that_is_down_never_shrinks_the_index(site, crawl, robots):
+def test_a_host_that_is_down_never_shrinks_the_index(site, crawl, tmp_path, robots):
     crawl()
     site.pages, site.otherwise = {"/robots.txt": robots}, status(500)
-    assert not crawl().changed
+    assert fails_and_loses_nothing(crawl, tmp_path, "HTTP 50")
     site.shutdown()
     site.server_close()
-    assert not crawl().changed
+    assert fails_and_loses_nothing(crawl, tmp_path, "robots.txt")
 
 
 def test_an_unreachable_robots_file_allows_nothing(site, crawl):
@@ -345,7 +352,7 @@ def test_sitemaps_are_seeds(site, crawl, tmp_path):
     crawl()
     assert search(tmp_path, "cook")
     site.pages["/robots.txt"] = status(503)
-    assert not crawl().changed
+    assert fails_and_loses_nothing(crawl, tmp_path, "HTTP 503")
 
 
 @one_store
@@ -423,9 +430,7 @@ def test_a_back_soon_page_costs_no_copy(site, crawl, tmp_path, extra):
     }
     assert crawl().counts["packages"] == 2
     pages, site.pages, site.otherwise = site.pages, {}, back_soon
-    summary = crawl()
-    assert not summary.changed
-    assert any("one page for every URL" in reason for reason in summary.skipped)
+    assert fails_and_loses_nothing(crawl, tmp_path, "one page for every URL")
     site.pages, site.otherwise = pages, status(404)
     site.bodies_sent.clear()
     assert not crawl().changed

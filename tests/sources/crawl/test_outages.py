@@ -5,8 +5,10 @@ import re
 import string
 
 import pytest
+from support import names, run
 from website import links, sample_pages, status, website
 
+import hayoo
 from hayoo.sources.crawl.truncation import is_closed, is_truncated
 
 CONTENTS, LABEL = "/docs/larder/index.html", "/docs/larder/Larder-Label.html"
@@ -141,7 +143,7 @@ def test_a_host_that_is_down_is_a_failure(site, listed):
     replace(site, "/", status(503))
     after = listed(site.start)
     assert after.bodies == before.bodies
-    assert after.failure == f"no page could be fetched (robots.txt: HTTP 503, such as {site.start})"
+    assert after.failure == f"robots.txt: HTTP 503, such as {site.start}"
 
 
 @pytest.mark.parametrize("answer", [status(503), OUTAGES["login"], OUTAGES["letters"]])
@@ -198,3 +200,16 @@ def test_a_new_front_page_for_every_old_url_is_no_notice(site, listed):
     after = listed(site.start)
     assert "/docs/new/supper/Supper.html" in after.bodies
     assert LABEL not in after.bodies
+
+
+def test_the_command_warns_until_the_loss_is_allowed(site, tmp_path):
+    def refresh(*flags):
+        ended = run("index", site.start, "--index", tmp_path / "index", "--delay", 0, *flags)
+        assert ended.returncode == 0, ended.stderr
+        packages = names(hayoo.open(tmp_path / "index").search("is:package"))
+        return sorted(packages), "Kept the earlier copies" in ended.stderr
+
+    refresh()
+    replace(site, "/docs/larder", OUTAGES["login"])
+    assert refresh() == (["larder", "supper"], True)
+    assert refresh("--allow-loss") == refresh() == (["supper"], False)
