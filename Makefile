@@ -4,7 +4,7 @@ PORT ?= 8080
 VENV ?= .venv
 BIN := $(VENV)/bin
 
-.PHONY: run test test-slow lint
+.PHONY: run test test-slow test-lowest lint
 
 run: $(VENV)/installed
 	$(BIN)/hayoo index "$(DOCS)" --index .index
@@ -16,6 +16,10 @@ test: $(VENV)/installed-dev
 # The tests of one file share their servers and indexes, so they stay on one core.
 test-slow: $(VENV)/installed-dev
 	$(BIN)/python -m pytest -m slow --numprocesses auto --dist loadfile
+
+# The quick tests again, on the oldest release of each dependency that pyproject.toml allows.
+test-lowest: $(VENV)/lowest/installed
+	$(VENV)/lowest/bin/python -m pytest -m "not slow" --numprocesses auto --dist worksteal
 
 lint: $(VENV)/installed-dev
 	$(BIN)/ruff check .
@@ -30,4 +34,10 @@ $(VENV)/installed: pyproject.toml
 
 $(VENV)/installed-dev: $(VENV)/installed
 	$(BIN)/pip install --quiet --editable '.[dev]'
+	touch $@
+
+$(VENV)/lowest/installed: pyproject.toml .ci/lowest.py
+	$(PYTHON) -m venv --clear $(@D)
+	$(PYTHON) .ci/lowest.py > $(@D)/floors.txt
+	$(@D)/bin/pip install --quiet --requirement $(@D)/floors.txt --editable '.[dev]'
 	touch $@
