@@ -9,7 +9,7 @@ import pytest
 from website import links, sample_pages, status, website
 
 from hayoo.sources.crawl.links import header_directives, page_links, sitemap_links
-from hayoo.sources.folder import NOISE
+from hayoo.sources.noise import NOISE
 from hayoo.sources.rules import Source
 
 URL = "http://docs.test/docs/"
