@@ -8,7 +8,7 @@ from lxml import etree
 
 _HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
 # These hold signatures, labels and menus.
-_NO_PROSE = {*_HEADINGS, "a", "code", "dt", "pre", "script", "style", "summary", "th"}
+_NO_PROSE = {*_HEADINGS, "a", "code", "dt", "em", "pre", "script", "style", "summary", "th"}
 _ENDINGS = ("footer", "hr", "nav")
 _SENTENCE = re.compile(r"\b[^\W\d]+ [^\W\d]+ [^\W\d]+\b")
 

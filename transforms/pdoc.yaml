@@ -25,11 +25,11 @@ cut:
   - {start: '<details class="source">', end: </details>}
 
 steps:
-  # A value such as `<Lid.CORK: 1>` is no Python.
+  # A value such as `<Lid.CORK: 1>` is no Python, and pdoc itself hides a long one.
   - step: drop
     select:
       - descendant::div[has-class('attr')]/label
-      - descendant::span[has-class('default_value')][starts-with(., '<')]
+      - descendant::span[has-class('default_value')][contains(., '<') or string-length() > 100]
 
   # libxml2 puts all that follows a `wbr` inside it.
   - step: unwrap

@@ -52,7 +52,8 @@ steps:
   - step: adopt
     select: >-
       (descendant::definition | descendant::dl[std-heading])/dd[not(text()[normalize-space()])]
-      [not(*[not(starts-with(@class, 'version') or starts-with(@class, 'deprecated'))][normalize-space()])]
+      [not(*[not(starts-with(@class, 'version') or starts-with(@class, 'deprecated')
+        or self::definition[not(*/@id)])][normalize-space()])]
     until: >-
       self::section or has-class('section') or has-class('rubric') or self::hr or find(name(), '^h\d$')
       or descendant-or-self::*[self::definition or self::std-heading or self::dt[@id or *[has-class('descname')]]]
@@ -111,7 +112,12 @@ steps:
         name: $name
         module: $name
         anchor: "@id"
-        doc: (self::*[not(self::span)]/p | self::span/following-sibling::p)[position() <= 3]
+        # A module that is declared just above a title is left at the end of the section before.
+        doc: >-
+          (self::*[not(self::span)]/p | self::span/following-sibling::p
+            | self::span[not(following-sibling::*)]/following::*[1]
+              [self::section or has-class('section')][not(starts-with(@id, 'module-'))]/p)
+          [position() <= 3]
         # Its own box comes before any member. One that has other code as its subject is not its own.
         deprecated: >-
           (self::*[$is-section]/* | self::*[not($is-section)]/following-sibling::* | self::div)
@@ -221,7 +227,12 @@ steps:
             /dt[find(., concat('^(?:Return type|Rückgabetyp|Type (?:renvoyé|de retour)|Tipo d[ei] r[ei]torno',
               '|Tipo del valor devuelto|Тип результата|戻り値の型|返回类型|반환 형식)'))]
             /following-sibling::dd[1])
-        doc: following-sibling::dd[1]/node()
+        # Several forms of one name may stand in lists of their own, with the text in the last.
+        doc: &doc >-
+          ancestor::*[dd][1]/dd[1]/node()
+          | ancestor::*[dd][1][not(normalize-space(dd))]
+            /following-sibling::*[normalize-space(dd) or not(*/*[has-class('descname')] = $name)][1]
+            [*/*[has-class('descname')] = $name]/dd[1]/node()
         source: source-link/@href
         # The same boxes tell of one parameter or feature, which only their words give away.
         deprecated: &deprecated >-
@@ -303,7 +314,9 @@ steps:
 
       # One heading may give an option several names. Its id has the program before the first.
       - select: descendant::std-heading[starts-with(@id, 'cmdoption')]/*[has-class('descname')]
-        name: string()
+        let:
+          name: string()
+        name: $name
         kind: option
         anchor: ../@id
         parent: >-
@@ -312,7 +325,7 @@ steps:
         minor: true()
         fields: {directive: "'option'"}
         signature: ../node()
-        doc: ../following-sibling::dd[1]/node()
+        doc: *doc
 
       - select: descendant::dl[has-class('glossary')]/dt[starts-with(@id, 'term-')]
         name: string()
@@ -346,7 +359,9 @@ steps:
           | self::span/parent::p
 
       # A keyword is a mere label. The page may link to it as one, but Python's manual need not.
-      - select: (descendant::section | descendant::div[has-class('section')])/span[@id]
+      - select:
+          - (descendant::section | descendant::div[has-class('section')])[@id]
+          - (descendant::section | descendant::div[has-class('section')])/span[@id]
         let:
           name: translate(@id, '-', ' ')
           link: concat('#', @id)
@@ -357,6 +372,5 @@ steps:
         name: $name
         kind: keyword
         anchor: "@id"
-        minor: true()
         fields: {directive: "'keyword'"}
         doc: *opening

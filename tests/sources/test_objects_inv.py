@@ -74,6 +74,15 @@ def test_a_crawl(tmp_path):
     assert (package, version, paths.count("/en/stable/objects.inv")) == ("shop", "1.4", 1)
 
 
+def test_a_second_crawl_sees_a_new_version(tmp_path):
+    with website(served(GERMAN)) as host:
+        config = tmp_path / "hayoo.yaml"
+        config.write_text(f"sources: [{{location: '{host.url}/en/stable/index.html', delay: 0}}]")
+        hayoo.build([], tmp_path / "index", config=config)
+        host.pages["/en/stable/objects.inv"] = header("Shop", "1.5")
+        assert packages([], tmp_path) == [("shop", "1.5")]
+
+
 @pytest.mark.parametrize("code", [403, 404])
 def test_a_crawl_does_not_miss_a_file_that_it_guessed(code, tmp_path):
     pages = served(SITES / "sphinx/manual") | {"/en/stable/objects.inv": status(code)}

@@ -122,7 +122,8 @@ class Adopt(Selecting, tag="adopt", frozen=True):
         check_xpath(self.until)
 
     def apply(self, tree: Element) -> Element:
-        for element in self.selected(tree):
+        # Inner ones go first, or they would take what an outer one has just been given.
+        for element in reversed(self.selected(tree)):
             for parent in select(element, "parent::*"):
                 while (later := parent.getnext()) is not None and not xpath(self.until)(later):
                     element.append(later)

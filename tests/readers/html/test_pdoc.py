@@ -74,3 +74,8 @@ def test_a_site_is_one_package_that_is_searched_by_type_and_through_bases(site, 
     assert [hit.name for hit in index.search("is:package")] == ["larder"]
     assert index.search("str -> Optional[float]")[0].qualified_name == "larder.units.parse_grams"
     assert index.search("Rack.insert")[0].url.endswith("Shelf.insert")
+
+
+def test_a_long_value_is_left_out():
+    [sizes] = named(extract(SITES / "16/larder/units.html"), "SIZES")
+    assert sizes.signature == "SIZES: list[int]"

@@ -32,6 +32,9 @@ def test_text_after_an_empty_definition_is_its_doc(site):
         "owner": "",
         "empty": "Tip a cart out.",
         "handle": "What it is held by.",
+        "steer": "Turn a cart.",
+        "Trolley": "A larger cart.",
+        "carts.wheels": "They go round.",
     }
     assert {name: text(named(page, name)[0]) for name in expected} == expected
 
@@ -68,7 +71,7 @@ def test_only_a_type_is_added_and_only_to_its_parameter(heading, words, expected
 
 def test_each_name_in_a_manual_is_an_entry(site):
     entries = extract(site / "running.html").entries
-    assert [(e.kind, e.parent, e.name, e.anchor, text(e)[-12:]) for e in entries] == [
+    assert {(e.kind, e.parent, e.name, e.anchor, text(e)[-12:]) for e in entries} == {
         ("envvar", "", "SHOP_HOME", "envvar-SHOP_HOME", "ock is kept."),
         ("setting", "", "opening_hour", "confval-opening_hour", " doors open."),
         ("command", "", "restock", "shop-admin-restock", "the shelves."),
@@ -82,7 +85,8 @@ def test_each_name_in_a_manual_is_an_entry(site):
         ("setting", "", "TILL_FLOAT", "std-setting-TILL_FLOAT", "starts with."),
         ("templatefilter", "", "add", "std-templatefilter-add", " to a price."),
         ("keyword", "", "unless", "unless", "and Refunds."),
-    ]
+        ("keyword", "", "until", "until", "test passes."),
+    }
 
 
 @pytest.fixture(scope="module")

@@ -20,3 +20,7 @@ def scale(grams, factor=2):
         grams (float): The weight.
         factor (int, optional): By how much.
     """
+
+
+SIZES: list[int] = list(range(100))
+"""Each size of jar."""
