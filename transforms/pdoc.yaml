@@ -52,6 +52,8 @@ steps:
       '\xa0': " "
       " ?‑> ?": " -> "
       '^(?:var|prop) |^((?:async |static |classmethod )*)def ': '\1'
+      # How Python prints some annotations.
+      "ForwardRef\\('([^']*)'\\)|<class '([^']*)'>": '\1\2'
       '^(class \w+) \(': '\1('
       '^(\w+) : ': '\1: '
       '^([^(]*\()(?:self|cls)(?:, |(?=\)))': '\1'

@@ -79,3 +79,8 @@ def test_a_site_is_one_package_that_is_searched_by_type_and_through_bases(site, 
 def test_a_long_value_is_left_out():
     [sizes] = named(extract(SITES / "16/larder/units.html"), "SIZES")
     assert sizes.signature == "SIZES: list[int]"
+
+
+def test_a_forward_reference_is_its_name():
+    [heaviest] = named(extract(SITES / "16/larder/units.html"), "heaviest")
+    assert heaviest.signature == "heaviest(jars: Iterable[Jar]) -> int"

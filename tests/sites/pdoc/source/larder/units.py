@@ -1,5 +1,7 @@
 """Weights."""
 
+import typing
+
 
 def parse_grams(text: str) -> float | None:
     """Read a weight."""
@@ -24,3 +26,7 @@ def scale(grams, factor=2):
 
 SIZES: list[int] = list(range(100))
 """Each size of jar."""
+
+
+def heaviest(jars: typing.Iterable["Jar"]) -> int:  # noqa: F821
+    """Name a type that cannot be imported."""
