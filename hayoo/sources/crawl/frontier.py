@@ -11,6 +11,7 @@ from hayoo.common.errors import SourceError
 from hayoo.sources.crawl.database import Database, Row
 from hayoo.sources.crawl.hosts import forgive_hosts
 from hayoo.sources.crawl.urls import ENDLESS, LONGEST_URL
+from hayoo.sources.objects_inv import OBJECTS_INV
 
 MOST_ATTEMPTS = 5
 # Calendars and sortable tables vary a query string without end.
@@ -274,10 +275,12 @@ class Frontier:
             yield [(row[0], Stored(*row[1:])) for row in rows]
 
     def has_missing_pages(self) -> bool:
+        """An inventory leads to no page, and some hosts answer 403 for one that is not there."""
         statement = (
-            "SELECT DISTINCT problem FROM pages WHERE round = ? AND is_done = 1 AND digest = ''"
+            "SELECT DISTINCT problem FROM pages WHERE round = ? AND is_done = 1 AND digest = '' "
+            "AND url NOT LIKE ?"
         )
-        problems = self._database.query(statement, self.round.number)
+        problems = self._database.query(statement, self.round.number, f"%/{OBJECTS_INV}")
         return any(Stored(problem=problem).is_missing for (problem,) in problems)
 
     def unreached(self) -> list[Task]:

@@ -93,13 +93,14 @@ class Notices:
     async def _leads_on(self, route: Route, task: Task, stored: Stored, now: Wording) -> bool:
         """A site that has moved its pages may give its new front page for all the old URLs."""
 
-        def unknown(found: list[str]) -> list[str]:
-            wanted = (url for url in found if not route.objection(url))
-            return [url for url in wanted if not self._frontier.stored(url).digest]
+        def unknown(url: str, page: Stored) -> list[str]:
+            wanted = (onward.url for onward in route.onward(task._replace(url=url), page))
+            return [link for link in wanted if not self._frontier.stored(link).digest]
 
-        for url in unknown([onward.url for onward in route.onward(task, stored)])[:1]:
+        for url in unknown(task.url, stored)[:1]:
             if (body := await self._ask(url)) and not now.is_like(Wording.of(url, body)):
-                return bool(unknown(links.page_links(url, body, set(), route.source).links))
+                found = links.page_links(url, body, set(), route.source)
+                return bool(unknown(url, Stored(links=" ".join(found.links))))
         return False
 
     async def _ask(self, url: str) -> bytes:

@@ -131,6 +131,15 @@ def test_what_is_gone_or_unlinked_goes_during_an_outage_too(site, listed):
     assert after.keys() == {"/docs/", *(path for path in before if "/larder/" in path)}
 
 
+def test_a_refused_inventory_keeps_no_unlinked_page(site, listed):
+    theme = b'<link rel="stylesheet" href="_static/pygments.css">'
+    site.pages["/docs/objects.inv"] = status(403)
+    listed(site.start)
+    site.pages["/docs/"] = theme + links("supper/index.html")
+    assert LABEL not in listed(site.start).bodies
+    assert "/docs/objects.inv" in site.paths()
+
+
 def test_a_site_that_is_deleted_is_no_failure(site, listed):
     listed(site.start)
     site.pages = {}
