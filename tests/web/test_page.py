@@ -5,7 +5,7 @@ from urllib.parse import quote
 
 import pytest
 from axe_playwright_python.sync_playwright import Axe
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 from support import copy_sample, free_port, program, query_server, replace_in_pages, run, serving
 from webservers import lighttpd
 
@@ -15,15 +15,6 @@ pytestmark = pytest.mark.slow
 
 MARKUP = "&lt;img src=x onerror=alert(1)&gt;"
 expect.set_options(timeout=20_000)
-
-
-@pytest.fixture(scope="module")
-def browser():
-    path = program("chromium")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(
-            executable_path=path, args=["--disable-background-networking"]
-        )
 
 
 @pytest.fixture(scope="module")

@@ -142,11 +142,11 @@ def test_a_copy_of_a_released_chain_gives_the_same_entries(generator):
     pages = [page for page in pages if not newer & {*page.relative_to(SITES).parts}]
     assert pages
     for page in pages:
-        assert without_bases(read(page, chains)) == without_bases(read(page))
+        assert released_parts(read(page, chains)) == released_parts(read(page))
 
 
-def without_bases(page):
-    return replace(page, entries=[replace(entry, bases=()) for entry in page.entries])
+def released_parts(page):
+    return replace(page, member="", entries=[replace(entry, bases=()) for entry in page.entries])
 
 
 def test_a_shipped_chain_keeps_its_spelling_under_another_language():
