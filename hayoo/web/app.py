@@ -13,7 +13,9 @@ from hayoo.common.errors import IndexUnavailableError
 from hayoo.web.api import with_api
 from hayoo.web.context import root, search_url
 from hayoo.web.docs import docs
+from hayoo.web.guide import guide
 from hayoo.web.logs import with_request_log
+from hayoo.web.packages import packages
 from hayoo.web.pages import pages
 from hayoo.web.service import NO_INDEX, Service
 from hayoo.web.settings import Settings
@@ -40,7 +42,7 @@ def create_app(settings: Settings, is_daemon: bool = False) -> Flask:
     app.add_template_global(root)
     app.add_template_global(search_url)
     Theme(settings.theme).install(app)
-    for routes in (docs, pages):
+    for routes in (docs, guide, packages, pages):
         app.register_blueprint(routes)
     routed = _despite_damage(service, with_api(service, app.wsgi_app))
     logged = with_request_log(settings.request_log, routed)

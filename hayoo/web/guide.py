@@ -1,0 +1,40 @@
+"""The start page and the help."""
+
+import time
+from datetime import UTC, datetime
+from typing import Any
+from weakref import WeakKeyDictionary
+
+from flask import Blueprint, render_template
+
+from hayoo.answers import advice
+from hayoo.answers.snapshot import Snapshot
+from hayoo.common.naming import age
+from hayoo.web.context import service
+
+guide = Blueprint("guide", __name__)
+
+_examples: WeakKeyDictionary[Snapshot, list[advice.Offer]] = WeakKeyDictionary()
+
+
+def overview(snapshot: Snapshot) -> dict[str, Any]:
+    generation = snapshot.generation
+    if snapshot not in _examples:
+        _examples[snapshot] = advice.examples(snapshot)
+    ranked = sorted(range(len(generation.site_ranks)), key=lambda n: -generation.site_ranks[n])
+    built = generation.settings["built"]
+    return {
+        "counts": generation.settings["counts"],
+        "built": datetime.fromtimestamp(built, UTC),
+        "age": age(time.time() - built),
+        "examples": _examples[snapshot],
+        "sites": [
+            generation.site(number) for number in ranked[:12] if generation.site(number).is_current
+        ],
+    }
+
+
+@guide.get("/help")
+def manual() -> str:
+    snapshot = service().snapshot()
+    return render_template("help.html", contexts=snapshot.text.contexts, **overview(snapshot))
