@@ -1,7 +1,9 @@
 """An open index: the entry point of every search."""
 
+import gc
 import os
 import time
+import weakref
 
 from hayoo.answers.hits import Results
 from hayoo.answers.snapshot import Snapshot
@@ -46,7 +48,7 @@ class Index:
         started = time.monotonic()
         try:
             # A file that is still being copied may have its full size already.
-            self._current = _snapshot_on(open_generation(self._path, is_verified=True))
+            self._change_to(_snapshot_on(open_generation(self._path, is_verified=True)))
             self._stamp = stamp
         except IndexUnavailableError as error:
             if stamp is None:
@@ -55,6 +57,14 @@ class Index:
             self._next_attempt = next_attempt(started)
             self._note_refusal(error)
         return self._current
+
+    def _change_to(self, snapshot: Snapshot) -> None:
+        """Nothing closes a generation: its files are unmapped when its last reader lets go."""
+        replaced = weakref.ref(self._current.generation)
+        self._current = snapshot
+        # The traceback of an error that a past query caught may hold it in a cycle.
+        if replaced() is not None:
+            gc.collect()
 
 
 def next_attempt(started: float) -> float:

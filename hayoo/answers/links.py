@@ -1,8 +1,8 @@
 """Writes the URLs of indexed pages, and mends the links on them."""
 
 import os
-from functools import lru_cache
 
+from hayoo.common.caching import cached_method
 from hayoo.common.naming import page_address, quoted
 from hayoo.index.format.generation import Generation, Place
 from hayoo.languages import language
@@ -21,11 +21,16 @@ class Locator:
 
     def __init__(self, generation: Generation, docs_root: str | None) -> None:
         self._generation, self._docs_root = generation, docs_root
-        self.site = lru_cache(maxsize=None)(self._site)
-        self._home = lru_cache(maxsize=None)(lambda n: self.file(n, generation.site(n).home))
-        self._page = lru_cache(maxsize=None)(
-            lambda n: self.file((m := generation.module(n)).site, m.file)
-        )
+        self.site = cached_method(self._site)
+        self._home = cached_method(self._home_url)
+        self._page = cached_method(self._page_url)
+
+    def _home_url(self, site: int) -> str:
+        return self.file(site, self._generation.site(site).home)
+
+    def _page_url(self, number: int) -> str:
+        module = self._generation.module(number)
+        return self.file(module.site, module.file)
 
     def _site(self, number: int) -> str:
         site = self._generation.site(number)

@@ -58,6 +58,7 @@ def run_server(settings: Settings, host: str, port: int, workers: int | None) ->
             from hayoo.web.app import create_app
 
             application = create_app(settings, is_daemon=True)
+            application.extensions["hayoo"].watch()
             # Full collections would walk all of Flask, in the middle of a request.
             gc.freeze()
             gc.set_threshold(20_000)

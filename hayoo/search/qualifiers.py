@@ -3,11 +3,11 @@
 import re
 from collections.abc import Iterator
 from contextlib import suppress
-from functools import cache
 from typing import NamedTuple
 
 from tantivy import Query
 
+from hayoo.common.caching import cached_method
 from hayoo.common.naming import dotted
 from hayoo.index.format import scopes
 from hayoo.index.format.analysis import fold
@@ -51,8 +51,8 @@ class Qualifiers:
     def __init__(self, generation: Generation, index: TextIndex, scope: Scope) -> None:
         self._generation, self._index, self._scope = generation, index, scope
         self._listed: dict[str, str] = generation.settings["ranking"]["aliases"]
-        self.owners = cache(self._owners)
-        self.exact = cache(self._exact)
+        self.owners = cached_method(self._owners)
+        self.exact = cached_method(self._exact)
 
     def is_known(self, word: Word) -> bool:
         """Say whether some module, type, package or alias goes by this qualifier."""

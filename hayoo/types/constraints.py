@@ -1,10 +1,10 @@
 """Prices a class constraint against a query's context and the known instances."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from functools import lru_cache
 from itertools import count, repeat
 from typing import Any, NamedTuple, Protocol
 
+from hayoo.common.caching import cached_method
 from hayoo.model.grammar import WILDCARD, Term
 from hayoo.types.terms import is_variable
 from hayoo.types.unify import Bindings, resolve, same_constructor
@@ -41,7 +41,7 @@ class Solver:
         self, context: Sequence[Term], known: Knowledge, costs: Mapping[str, float]
     ) -> None:
         self.known, self._costs = known, costs
-        self.judge = lru_cache(maxsize=_REMEMBERED)(self._judge_afresh)
+        self.judge = cached_method(self._judge_afresh, _REMEMBERED)
         self._given = [(term, Verdict(0, 1 << number)) for number, term in enumerate(context)]
         for term, verdict in self._given:  # Grows as it goes.
             head, *superclasses = known.superclasses(term[0]) or [[WILDCARD]]

@@ -1,10 +1,10 @@
 """Whether a signature answers a query, and at what cost."""
 
 from collections.abc import Mapping, Sequence
-from functools import cache
 from math import inf
 from typing import Any, NamedTuple
 
+from hayoo.common.caching import cached_method
 from hayoo.model.grammar import WILDCARD, Scheme, Term
 from hayoo.types.constraints import Solver
 from hayoo.types.terms import is_variable
@@ -57,7 +57,7 @@ class Matcher:
     def __init__(self, goal: Goal, solver: Solver, costs: Mapping[str, float]) -> None:
         """`solver` must be for the goal's context."""
         self.goal, self._solver, self._costs = goal, solver, costs
-        self._admits = cache(self._could_admit)
+        self._admits = cached_method(self._could_admit)
         self._steps = 0
 
     def least_cost(self, arity: int) -> float | None:

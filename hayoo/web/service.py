@@ -1,7 +1,9 @@
 """What all routes share: the settings and the open index."""
 
 import sys
+import threading
 import time
+from contextlib import suppress
 
 from hayoo.answers.index import Index, next_attempt, snapshot_of
 from hayoo.answers.snapshot import Snapshot
@@ -12,6 +14,7 @@ from hayoo.web.served import ServedIndex
 from hayoo.web.settings import Settings
 
 NO_INDEX = "The index is missing or unreadable. The server's log says what to do."
+_WATCH_SECONDS = 1
 
 
 class Service:
@@ -38,6 +41,17 @@ class Service:
                 self._refusal, self._next_attempt = str(error), next_attempt(started)
                 raise
         return snapshot_of(self._index)
+
+    def watch(self) -> None:
+        """Follow new builds unasked, or a worker with no requests would keep a deleted one."""
+
+        def follow() -> None:
+            while True:
+                time.sleep(_WATCH_SECONDS)
+                with suppress(IndexUnavailableError):
+                    self.snapshot()
+
+        threading.Thread(target=follow, daemon=True).start()
 
     def drop_if_damaged(self, error: BaseException) -> bool:
         """Tell whether a request failed because the files changed after they were opened."""

@@ -2,12 +2,13 @@
 
 import os
 from collections import Counter
-from functools import cached_property, lru_cache
+from functools import cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import tantivy
 import zstandard
 
+from hayoo.common.caching import cached_method
 from hayoo.common.errors import IndexUnavailableError
 from hayoo.index.format.aliases import targets_of
 from hayoo.index.format.decoding import json_decoder
@@ -92,7 +93,7 @@ class Generation:
     def __init__(self, index: str, folder: str) -> None:
         self.index, self.folder = index, folder
         check_sizes(folder)
-        self._load = load = json_decoder()
+        self._load = json_decoder()
         self.settings = read_settings(os.path.join(folder, "settings.json"))
         self._records = PackedTable(os.path.join(folder, "records"))
         self._modules, self._sites, constants = (
@@ -109,10 +110,10 @@ class Generation:
         is_revised = self.settings["revision"] > 1
         self._aliases = Table(os.path.join(folder, "aliases")) if is_revised else None
         self._ancestors = KeyedTable(os.path.join(folder, "ancestors")) if is_revised else None
-        self.types = lru_cache(maxsize=None)(self._types)
+        self.types = cached_method(self._types)
         self.schema, self.searcher = _open_text(os.path.join(folder, "text"))
-        self.module = lru_cache(maxsize=None)(lambda n: Module(*load(self._modules[n])))
-        self.site = lru_cache(maxsize=None)(lambda n: Site(*load(self._sites[n])))
+        self.module = cached_method(self._module)
+        self.site = cached_method(self._site)
 
     def __len__(self) -> int:
         return len(self._records)
@@ -158,6 +159,12 @@ class Generation:
     @cached_property
     def finder(self) -> SiteFinder:
         return SiteFinder(self.sites)
+
+    def _module(self, number: int) -> Module:
+        return Module(*self._load(self._modules[number]))
+
+    def _site(self, number: int) -> Site:
+        return Site(*self._load(self._sites[number]))
 
     def _types(self, language: str) -> "TypeIndex":
         from hayoo.index.format.typeindex import TypeIndex

@@ -1,10 +1,11 @@
 """Reads the type index. `write_types.py` and `meanings.py` write it."""
 
+import weakref
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from functools import lru_cache
 from typing import Any, NamedTuple
 
+from hayoo.common.caching import cached_method
 from hayoo.index.format import typekeys
 from hayoo.index.format.analysis import fold
 from hayoo.index.format.decoding import json_decoder
@@ -72,17 +73,17 @@ class TypeIndex:
         self._rows_by_definition = groups.view(2).cast("Q")
         self._classes_with_instances = groups.view(3).cast("I")
         # The postings of variables and of common types are wanted by nearly every query.
-        self.posting = lru_cache(maxsize=2048)(self._posting)
+        self.posting = cached_method(self._posting, 2048)
         # So are the most general signatures.
-        self.row = lru_cache(maxsize=20_000)(self._row)
-        self.named = lru_cache(maxsize=20_000)(self._named)
-        self._listed = lru_cache(maxsize=20_000)(self._list_instances)
+        self.row = cached_method(self._row, 20_000)
+        self.named = cached_method(self._named, 20_000)
+        self._listed = cached_method(self._list_instances, 20_000)
         self._solver: Solver | None = None
         self._equalities = {number for name, number in self.spellings("~") if name == "~"}
 
     def plain_solver(self, costs: Mapping[str, float]) -> Solver:
         """Return the solver for queries with no context. Its verdicts last as the index does."""
-        self._solver = self._solver or Solver([], self, costs)
+        self._solver = self._solver or Solver([], weakref.proxy(self), costs)
         return self._solver
 
     def _row(self, number: int) -> Row:

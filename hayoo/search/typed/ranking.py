@@ -26,21 +26,22 @@ class TypeRanking:
         wanted: int,
         work: Work,
     ) -> None:
-        self._generation, self._instances = generation, reading.asks_for_instances
+        instances = reading.asks_for_instances
         queries = type_queries(
             reading.type_text or "", reading.type_position, generation, languages
         )
         found: list[tuple[TypeHit, TypeQuery]] = []
         for query in queries:
-            search = TypeSearch(
-                generation, query.language, query.costs, wanted, allowed, self._instances
-            )
-            search.run(instance_goals(query) if self._instances else goals(query), work)
+            search = TypeSearch(generation, query.language, query.costs, wanted, allowed, instances)
+            search.run(instance_goals(query) if instances else goals(query), work)
             found += [(hit, query) for hit in search.hits]
         found = sorted(found, key=lambda pair: pair[0][:2])[:wanted]
         self.hits = [
             ScoredHit(
-                hit.number, hit.score, partial(self._why, hit, query), partial(self._explain, hit)
+                hit.number,
+                hit.score,
+                partial(_why, generation, instances, hit, query),
+                partial(_explain, generation, hit),
             )
             for hit, query in found
         ]
@@ -61,22 +62,30 @@ class TypeRanking:
             if query.translated_from:
                 self.notices.append(f"This type was translated from {query.translated_from}.")
 
-    def _explain(self, hit: TypeHit) -> dict[str, Any]:
-        importance = self._generation.importance[hit.number]
-        rate = self._generation.settings["ranking"]["types"]["unimportance"]
-        parts = {"unimportance": rate * (1 - importance)}
-        for name, cost in hit.match.costs:
-            parts[name] = parts.get(name, 0) + cost
-        return {
-            "score": round(hit.score, 3),
-            "rule": "sum of costs; the lowest wins",
-            "parts": {name: round(cost, 3) for name, cost in parts.items()},
-            "importance": round(importance, 3),
-        }
 
-    def _why(self, hit: TypeHit, query: TypeQuery, found: StoredDefinition) -> list[str]:
-        if self._instances:
-            return ["instance"]
-        text, module = found.signature or found.declaration, self._generation.module(found.page)
-        heading = Heading(text, found.name, found.kind, module.name, found.parent, found.owner)
-        return query.describe(hit.match, heading)
+def _explain(generation: Generation, hit: TypeHit) -> dict[str, Any]:
+    importance = generation.importance[hit.number]
+    rate = generation.settings["ranking"]["types"]["unimportance"]
+    parts = {"unimportance": rate * (1 - importance)}
+    for name, cost in hit.match.costs:
+        parts[name] = parts.get(name, 0) + cost
+    return {
+        "score": round(hit.score, 3),
+        "rule": "sum of costs; the lowest wins",
+        "parts": {name: round(cost, 3) for name, cost in parts.items()},
+        "importance": round(importance, 3),
+    }
+
+
+def _why(
+    generation: Generation,
+    is_instance: bool,
+    hit: TypeHit,
+    query: TypeQuery,
+    found: StoredDefinition,
+) -> list[str]:
+    if is_instance:
+        return ["instance"]
+    text, module = found.signature or found.declaration, generation.module(found.page)
+    heading = Heading(text, found.name, found.kind, module.name, found.parent, found.owner)
+    return query.describe(hit.match, heading)
