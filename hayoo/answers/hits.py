@@ -70,6 +70,11 @@ class Hit:
             return self._definition.parent if self._definition.parent != self.name else ""
         return (self.module or "") if self._rules.members_belong_to_module else self.qualified_name
 
+    @property
+    def _home_url(self) -> str:
+        has_owner = self.kind != SECTION and not self._rules.members_belong_to_module
+        return self._locator.owner(self._place, self._definition.parent if has_owner else "")
+
     def _name_start(self) -> int:
         return self._rules.name_start(self._definition, self.declaration)
 

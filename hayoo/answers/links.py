@@ -2,6 +2,7 @@
 
 import os
 
+from hayoo.answers.homes import Homes
 from hayoo.common.caching import cached_method
 from hayoo.common.naming import page_address, quoted
 from hayoo.index.format.generation import Generation, Place
@@ -21,6 +22,8 @@ class Locator:
 
     def __init__(self, generation: Generation, docs_root: str | None) -> None:
         self._generation, self._docs_root = generation, docs_root
+        self._homes = Homes(generation)
+        self.module = cached_method(self._module)
         self.site = cached_method(self._site)
         self._home = cached_method(self._home_url)
         self._page = cached_method(self._page_url)
@@ -53,9 +56,18 @@ class Locator:
         return f"{url}#{quoted(anchor, _IN_ANCHORS)}"
 
     def homes(self, place: Place) -> tuple[str, str]:
-        """Return the URLs of a place's module and package."""
-        module = self._generation.module(place.module)
-        return self._page(place.module if module.file else place.page), self._home(module.site)
+        """Return the URLs of a place's module and package. Its page stands in for the module."""
+        site = self._generation.module(place.module).site
+        return self.module(place.module) or self._page(place.page), self._home(site)
+
+    def _module(self, number: int) -> str | None:
+        home = self._homes.of_module(number)
+        return self.page(home.page, home.anchor or "") if home else None
+
+    def owner(self, place: Place, parent: str) -> str:
+        """Return the URL of the type that a member belongs to, or else of its module."""
+        home = self._homes.of_type(self._generation.module(place.module), parent)
+        return self.page(home.page, home.anchor or "") if home else self.homes(place)[0]
 
     def link(self, page: int, href: str) -> str | None:
         """Return a working URL for a link on a page, or None if it leads to nothing indexed."""

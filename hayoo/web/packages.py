@@ -1,13 +1,22 @@
 """The pages that list packages and their modules."""
 
+from itertools import groupby
+from operator import attrgetter
+from urllib.parse import quote, urlencode
+
 from flask import Blueprint, abort, redirect, render_template, request
 from werkzeug import Response as BaseResponse
 
-from hayoo.web.context import docs_root, service
+from hayoo.answers.members import members_of, modules_of
+from hayoo.answers.snapshot import Snapshot
+from hayoo.index.format.generation import Generation
+from hayoo.index.format.sites import Site
+from hayoo.model.kinds import PROSE, SECTION
+from hayoo.web.context import docs_root, root, service
 
 packages = Blueprint("packages", __name__)
 
-_INDEXES = ("index.html", "package-summary.html")
+_PAGE_MEMBERS = 500
 
 
 @packages.get("/docs/")
@@ -28,21 +37,65 @@ def all_packages() -> str:
 @packages.get("/packages/<name>")
 def package(name: str) -> str:
     snapshot = service().snapshot()
-    generation, locator = snapshot.generation, snapshot.locator(docs_root())
-    language = request.args.get("language")
-    namesakes = (
-        n for n, s in enumerate(generation.sites) if (s.package, s.language) == (name, language)
-    )
-    if (number := next(namesakes, generation.finder.named(name))) is None:
-        abort(404, "No package of that name is indexed.")
-    site = generation.site(number)
-    # Where a module has a page for each item, its own has the shortest name or is the index.
-    pages_of = sorted(
-        (not module.file.endswith(_INDEXES), len(module.file), module.name, page)
-        for page, module in enumerate(generation.modules)
-        if module.name and module.file and generation.site(module.site)[:3] == site[:3]
-    )
-    modules = sorted({name: locator.page(page) for *_, name, page in reversed(pages_of)}.items())
+    site = _site(snapshot.generation, name)
+    if module := request.args.get("module"):
+        return _module_page(snapshot, site, module)
+    locator = snapshot.locator(docs_root())
+    # A module that the docs do not define is best shown by its list of members.
+    modules = [
+        (module, locator.module(number) or members_url(site, module))
+        for module, number in modules_of(snapshot.generation, site).items()
+    ]
     about = snapshot.search(f'package:"{site.package}" kind:package', 0, 20, docs_root())
-    own = [hit for hit in about if hit.language == site.language]
-    return render_template("package.html", site=site, modules=modules, about=own[:1])
+    return render_template(
+        "package.html",
+        site=site,
+        modules=modules,
+        about=[hit for hit in about if hit.language == site.language][:1],
+        filters=_filters(snapshot.generation, site),
+    )
+
+
+def _module_page(snapshot: Snapshot, site: Site, module: str) -> str:
+    if (number := modules_of(snapshot.generation, site).get(module)) is None:
+        abort(404, "That package has no module of that name.")
+    members = members_of(snapshot, site, module, docs_root())
+    offset = max(request.args.get("offset", 0, int), 0)
+    end = offset + _PAGE_MEMBERS
+    return render_template(
+        "module.html",
+        site=site,
+        module=module,
+        url=snapshot.locator(docs_root()).module(number),
+        total=len(members),
+        groups=groupby(members[offset:end], attrgetter("group")),
+        next_offset=end if end < len(members) else None,
+        filters=f"module:{module} {_filters(snapshot.generation, site)}",
+    )
+
+
+@packages.app_template_global()
+def members_url(site: Site, module: str, offset: int = 0) -> str:
+    """The module is no part of the path, since its name may have slashes and dots."""
+    arguments = {"language": site.language, "module": module, "offset": offset}
+    given = {key: value for key, value in arguments.items() if value}
+    return f"{root()}packages/{quote(site.slug, safe='')}?{urlencode(given)}"
+
+
+def _site(generation: Generation, name: str) -> Site:
+    wanted = name, request.args.get("language")
+    namesakes = [site for site in generation.sites if (site.package, site.language) == wanted]
+    if namesakes:
+        return max(namesakes, key=attrgetter("is_current"))
+    if (number := generation.finder.named(name)) is None:
+        abort(404, "No package of that name is indexed.")
+    return generation.site(number)
+
+
+def _filters(generation: Generation, site: Site) -> str:
+    """Return the filters that keep a search to this package."""
+    name = f'"{site.package}"' if " " in site.package else site.package
+    if site.package not in generation.shared_names:
+        return f"package:{name}"
+    apart = f"kind:{SECTION}" if site.language == PROSE else f"language:{site.language}"
+    return f"package:{name} {apart}"
