@@ -1,14 +1,18 @@
 """Writes the URLs of indexed pages, and mends the links on them."""
 
 import os
+from functools import cached_property
 
 from hayoo.answers.homes import Homes
 from hayoo.common.caching import cached_method
 from hayoo.common.naming import page_address, quoted
+from hayoo.index.format import scopes
 from hayoo.index.format.generation import Generation, Place
 from hayoo.languages import language
+from hayoo.search.text.index import TextIndex, within
 
 _IN_ANCHORS = ":%=(),/"
+_MOST_NAMESAKES = 50
 
 
 def stored_name(folder: str, path: str) -> str:
@@ -73,13 +77,14 @@ class Locator:
         """Return a working URL for a link on a page, or None if it leads to nothing indexed."""
         if href.startswith(("https://", "http://", "mailto:")):
             return href
-        if href.startswith("#"):
-            return self.page(page) + href
         module = self._generation.module(page)
+        if href.startswith("#"):
+            return f"{self.page(page)}#{self._working_anchor(module.site, module.file, href[1:])}"
         return self.link_from_site(module.site, module.file, href)
 
     def link_from_site(self, origin: int, page: str, href: str) -> str | None:
-        written, mark, anchor = href.partition("#")
+        address, mark, anchor = href.partition("#")
+        written, query_mark, query = address.partition("?")
         site, path = self._generation.finder.follow(origin, written, page)
         if site is None or not written or ":" in path:
             return None
@@ -88,4 +93,31 @@ class Locator:
             if language(self._generation.site(site).language).has_module_pages:
                 return None
             path += "" if self._generation.site(site).url else "index.html"
-        return f"{self.file(site, path)}{mark}{anchor}"
+        anchor = self._working_anchor(site, path, anchor) if anchor else ""
+        return f"{self.file(site, path)}{query_mark}{query}{mark}{anchor}"
+
+    def _working_anchor(self, number: int, path: str, anchor: str) -> str:
+        site = self._generation.site(number)
+        rules = language(site.language)
+        if other := rules.other_anchor(anchor):
+            name, alternative = other
+            shown = self._anchors_of(name, number, path)
+            return alternative if alternative in shown and anchor not in shown else anchor
+        is_served = self._docs_root is not None and not site.url
+        return rules.anchor_without_scripts(anchor) if is_served else anchor
+
+    def _anchors_of(self, name: str, site: int, path: str) -> set[str]:
+        """Return the anchors of all that has this name on one page."""
+        generation, index = self._generation, self._text
+        in_package = index.scope(scopes.PACKAGE, generation.site(site).package)
+        numbers = index.most_important(within(index.named("", name), in_package), _MOST_NAMESAKES)
+        return {
+            definition.anchor if place.anchor is None else place.anchor
+            for definition in map(generation.definition, numbers)
+            for place in definition.places()
+            if (page := generation.module(place.page)).site == site and page.file == path
+        }
+
+    @cached_property
+    def _text(self) -> TextIndex:
+        return TextIndex(self._generation)

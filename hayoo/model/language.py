@@ -149,6 +149,14 @@ class Language:
         line = self.module_import if entry.kind == "module" else self.name_import
         return line.format(module=module, name=outermost)
 
+    def anchor_without_scripts(self, anchor: str) -> str:
+        """Return the id that stands for an anchor which only its page's scripts understand."""
+        return anchor
+
+    def other_anchor(self, anchor: str) -> tuple[str, str] | None:
+        """If its generator may write this anchor in place of another, return the name and that."""
+        return None
+
     def comparable(self, heading: str) -> str:
         """Leave out of a heading whatever differs between two pages that show one definition."""
         return heading

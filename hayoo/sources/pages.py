@@ -18,9 +18,9 @@ PAGE_SUFFIXES = (".html", ".htm", ".xhtml")
 GZIPPED_SUFFIXES = tuple(f"{suffix}.gz" for suffix in PAGE_SUFFIXES)
 # Whatever else lies in a site's folder is no part of the site.
 ASSET_SUFFIXES = (
-    *(".css", ".js", ".json", ".pdf"),
-    *(".gif", ".ico", ".jpeg", ".jpg", ".png", ".svg", ".webp"),
-    *(".otf", ".ttf", ".woff", ".woff2"),
+    *(".css", ".js", ".pdf"),
+    *(".avif", ".gif", ".ico", ".jpeg", ".jpg", ".png", ".svg", ".webp"),
+    *(".eot", ".otf", ".ttf", ".woff", ".woff2"),
 )
 
 UNREADABLE = "unreadable page"

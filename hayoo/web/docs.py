@@ -1,10 +1,10 @@
-"""Serves the indexed local sites under /docs/, with the links between them mended."""
+"""Serves the indexed local sites under /docs/, and nothing else that lies in their folders."""
 
 import io
+import os
 import re
-from collections.abc import Callable, Iterator
-from functools import lru_cache
-from html import escape, unescape
+from collections.abc import Callable
+from functools import cache
 from pathlib import Path
 from typing import IO
 
@@ -14,66 +14,110 @@ from werkzeug import Response as BaseResponse
 
 from hayoo.answers.links import Locator, stored_name
 from hayoo.common.errors import PageError
+from hayoo.index.format.generation import Generation
 from hayoo.sources.pages import ASSET_SUFFIXES, GZIPPED_SUFFIXES, PAGE_SUFFIXES, gunzipped
 from hayoo.web.context import docs_root, service
+from hayoo.web.mending import refresh_target, with_links_mended
 
 docs = Blueprint("docs", __name__)
 
-_OUTWARD_LINK = re.compile(rb'(?i:href)\s*=\s*"((?:file:|\.\./|/(?!/)|\$)[^"<]*)"')
-# With no allow-same-origin and no allow-scripts, a page is a stranger to the search page.
-_SANDBOX = "sandbox allow-popups allow-popups-to-escape-sandbox allow-downloads"
+# A page keeps our origin, without which it gets no fonts and no password is sent for its styles.
+# The sandbox stops its scripts and forms. `script-src` goes along into any window that it opens.
+_POLICY = (
+    "sandbox allow-same-origin allow-popups allow-popups-to-escape-sandbox allow-downloads; "
+    "script-src 'none'; object-src 'none'"
+)
 _PAGES = PAGE_SUFFIXES + GZIPPED_SUFFIXES
-_SERVED = _PAGES + ASSET_SUFFIXES
-_CHUNK_BYTES = 1 << 20
+# Sphinx links each page to the text that it was made from.
+_SOURCES_FOLDER, _SOURCE_SUFFIXES = "_sources/", (".txt", ".rst", ".md")
+# Distributions link each site's theme to one copy here.
+_SHARED_THEMES = "/usr/share/"
+_START_BYTES = 4096
 
 
 @docs.get("/docs/<slug>/")
 @docs.get("/docs/<slug>/<path:file>")
 def page(slug: str, file: str = "") -> BaseResponse:
+    # A file system takes `images//next.png` as it is, so sites have such links.
+    file = re.sub("/+", "/", file)
     file += "index.html" * (not file or file.endswith("/"))
     generation = service().snapshot().generation
     number = generation.finder.named(slug)
     if number is None or "\0" in file or any(part[:1] in ("", ".") for part in file.split("/")):
         abort(404)
     site = generation.site(number)
-    locator = Locator(generation, docs_root())
     if site.slug != slug or site.url:
-        above = "../" * (file.count("/") + 1)
-        return redirect(Locator(generation, above).file(number, file))
-    root = Path(site.folder)
-    stored = stored_name(site.folder, file)
-    try:
-        path = (root / stored).resolve()
-        # Nix and Bazel make each page a link to elsewhere. Only an indexed page may be one.
-        is_usual = path.is_relative_to(root) and path.name.lower().endswith(_SERVED)
-        is_there = path.is_file() and (
-            is_usual or any((m.site, m.file) == (number, file) for m in generation.modules)
-        )
-    except (OSError, RuntimeError):
-        is_there = False
-    if not is_there:
-        abort(404)
+        return redirect(_relative_locator(generation, file).file(number, file))
+    path = _served_path(generation, number, file) or abort(404)
     if file.lower().endswith(_PAGES):
-        mend = lru_cache(maxsize=None)(lambda href: locator.link_from_site(number, file, href))
-        open_page = _opener(path, stored.lower().endswith(GZIPPED_SUFFIXES))
-        with open_page() as opened:
-            declared = html_body_declared_encoding(opened.read(4096))
-        content_type = "text/html" + "; charset=utf-8" * (declared in (None, "utf-8"))
-        response = Response(_mended(open_page, mend), content_type=content_type)
-        status = path.stat()
-        response.set_etag(f"{generation.settings['built']}-{status.st_mtime_ns}-{status.st_size}")
-        response.automatically_set_content_length = False
-        response.make_conditional(request)
+        response = _mended_page(generation, number, file, path)
     else:
-        response = send_file(path)
+        response = send_file(path, "text/plain" if _is_source(file) else None)
     # Browsers show no PDF in a sandbox. Their viewers have one of their own.
     is_pdf = response.mimetype == "application/pdf"
-    response.headers["Content-Security-Policy"] = "frame-ancestors 'self'" if is_pdf else _SANDBOX
+    response.headers["Content-Security-Policy"] = "frame-ancestors 'self'" if is_pdf else _POLICY
     return response
 
 
-def _opener(path: Path, is_gzipped: bool) -> Callable[[], IO[bytes]]:
-    if not is_gzipped:
+def _relative_locator(generation: Generation, file: str) -> Locator:
+    """For redirects: some proxies put the mount path before an absolute one a second time."""
+    return Locator(generation, "../" * (file.count("/") + 1))
+
+
+def _is_source(file: str) -> bool:
+    return file.startswith(_SOURCES_FOLDER) and file.endswith(_SOURCE_SUFFIXES)
+
+
+def _served_path(generation: Generation, site: int, file: str) -> Path | None:
+    root = Path(generation.site(site).folder)
+    try:
+        path = (root / stored_name(str(root), file)).resolve()
+        if not path.is_file():
+            return None
+    except (OSError, RuntimeError):
+        return None
+    name = path.name.lower()
+    if path.is_relative_to(root):
+        is_served = name.endswith(_PAGES + ASSET_SUFFIXES) or _is_source(
+            str(path.relative_to(root))
+        )
+    else:
+        is_served = _SHARED_THEMES in str(path) and name.endswith(ASSET_SUFFIXES)
+    # Nix and Bazel make each page a link to elsewhere. Only an indexed page may be one.
+    is_served = is_served or any((m.site, m.file) == (site, file) for m in generation.modules)
+    return path if is_served else None
+
+
+def _mended_page(generation: Generation, site: int, file: str, path: Path) -> BaseResponse:
+    open_page = _opener(path)
+    with open_page() as opened:
+        start = opened.read(_START_BYTES)
+    if (target := refresh_target(start)) and not target.startswith(("//", "http:", "https:")):
+        url = _relative_locator(generation, file).link_from_site(site, file, target)
+        # A browser takes the anchor along. A page that names itself only reloads.
+        if url and url.partition("#")[0] != _relative_locator(generation, file).file(site, file):
+            return redirect(url)
+    locator, folder = service().snapshot().locator(docs_root()), generation.site(site).folder
+
+    @cache
+    def mend(href: str) -> str | None:
+        # The site may have been made for the root of a host.
+        first = href[1:].partition("/")[0]
+        if href.startswith("/") and first and os.path.exists(f"{folder}/{first.partition('#')[0]}"):
+            return locator.link_from_site(site, "", href[1:])
+        return locator.link_from_site(site, file, href)
+
+    is_utf8 = html_body_declared_encoding(start) in (None, "utf-8")
+    content_type = "text/html" + "; charset=utf-8" * is_utf8
+    response = Response(with_links_mended(open_page, mend), content_type=content_type)
+    status = path.stat()
+    response.set_etag(f"{generation.settings['built']}-{status.st_mtime_ns}-{status.st_size}")
+    response.automatically_set_content_length = False
+    return response.make_conditional(request)
+
+
+def _opener(path: Path) -> Callable[[], IO[bytes]]:
+    if not path.name.lower().endswith(GZIPPED_SUFFIXES):
         return lambda: path.open("rb")
     try:
         with path.open("rb") as file:
@@ -81,20 +125,3 @@ def _opener(path: Path, is_gzipped: bool) -> Callable[[], IO[bytes]]:
     except PageError:
         abort(404)
     return lambda: io.BytesIO(content)
-
-
-def _mended(
-    open_page: Callable[[], IO[bytes]], mend: Callable[[str], str | None]
-) -> Iterator[bytes]:
-    def replace(match: re.Match[bytes]) -> bytes:
-        url = mend(unescape(match[1].decode(errors="replace")))
-        return f'href="{escape(url)}"'.encode() if url else match[0]
-
-    with open_page() as file:
-        rest = b""
-        while chunk := file.read(_CHUNK_BYTES):
-            # Cutting before a `<` never splits a link.
-            whole, bracket, tail = (rest + chunk).rpartition(b"<")
-            whole, rest = (whole, bracket + tail) if whole else (bracket + tail, b"")
-            yield _OUTWARD_LINK.sub(replace, whole)
-        yield _OUTWARD_LINK.sub(replace, rest)

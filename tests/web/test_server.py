@@ -30,7 +30,7 @@ def test_docs_are_sandboxed(client):
     for path in ("Supper.html", "plain.css"):
         policy = client.get(f"/docs/supper-0.3/{path}").headers["Content-Security-Policy"]
         assert policy.startswith("sandbox")
-        assert "allow-same-origin" not in policy
+        assert "allow-scripts" not in policy and "script-src 'none'" in policy
 
 
 @pytest.mark.parametrize(
@@ -43,6 +43,9 @@ def test_docs_are_sandboxed(client):
         "up/outside.html",
         ".hidden.html",
         "supper.cabal",
+        "credentials.json",
+        "notes.txt",
+        "_sources/link.txt",
         "src",
         "Supper.html%00",
         "x" * 300 + ".html",
@@ -51,8 +54,15 @@ def test_docs_are_sandboxed(client):
 def test_docs_serves_nothing_outside_the_site(tmp_path, path):
     site = copy_sample(tmp_path / "site", "supper")
     hayoo.build(site, tmp_path / "index")
-    for secret in (tmp_path / "outside.html", site / ".hidden.html"):
+    for secret in (
+        tmp_path / "outside.html",
+        site / ".hidden.html",
+        site / "credentials.json",
+        site / "notes.txt",
+    ):
         secret.write_text("secret")
+    (site / "_sources").mkdir()
+    (site / "_sources/link.txt").symlink_to(site / "credentials.json")
     (site / "link.css").symlink_to(tmp_path / "outside.html")
     (site / "up").symlink_to(tmp_path)
     client = create_app(Settings(str(tmp_path / "index"))).test_client()

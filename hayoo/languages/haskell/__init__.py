@@ -31,6 +31,11 @@ class Rules(Language):
         """On macOS, Cabal's store leaves out the vowels."""
         return package, "".join(letter for letter in package if letter not in "aeiou")
 
+    def other_anchor(self, anchor: str) -> tuple[str, str] | None:
+        """Haddock takes some links to a type for links to a constructor."""
+        name = anchor.removeprefix("v:")
+        return (name, f"t:{name}") if name != anchor and name[:1].isupper() else None
+
     def value_declaration(self, entry: Declared) -> str:
         name = f"{'pattern ' * (entry.kind == 'pattern')}{prefix_form(entry.name)}"
         return f"{name} :: {entry.signature}" if entry.signature else name

@@ -71,6 +71,11 @@ class Rules(Language):
     def type_and_member(self, path: str) -> tuple[str, str] | None:
         return paths.type_and_member(path)
 
+    def anchor_without_scripts(self, anchor: str) -> str:
+        """A range of lines starts at its first."""
+        first, _, last = anchor.partition("-")
+        return first if first.isdigit() and last.isdigit() else anchor
+
     def import_line(self, entry: Declared, module: str) -> str:
         """Offer none for what needs a nightly compiler, or has no known public path."""
         if module in self.always_imported or {"feature", "foreign_module"} & {

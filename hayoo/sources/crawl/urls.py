@@ -15,7 +15,7 @@ from hayoo.sources.rules import Source
 LONGEST_URL = 2000
 _MOST_SEGMENTS = 24
 _MOST_REPEATS = 3
-_NO_PAGES = (*ASSET_SUFFIXES, *ARCHIVE_SUFFIXES, ".gz", ".txt", ".haddock", ".hs", ".md")
+_NO_PAGES = (*ASSET_SUFFIXES, *ARCHIVE_SUFFIXES, ".gz", ".json", ".txt", ".haddock", ".hs", ".md")
 TEXT_SITEMAP_SUFFIXES = (".txt", ".txt.gz")
 OUTSIDE = "outside the scope"
 NO_PAGE = "not a page"

@@ -1,0 +1,37 @@
+"""Makes a page of indexed docs work where it is served, and without its scripts."""
+
+import re
+from collections.abc import Callable, Iterator
+from html import escape, unescape
+from typing import IO
+
+_OUTWARD_LINK = re.compile(
+    rb"""(?i:(href|src))\s*=\s*(["'])((?:file:|\.\./|/(?!/)|\$)(?:(?!\2)[^<])*+)\2"""
+)
+_REFRESH = re.compile(
+    rb"""<meta\s(?=[^<>]*http-equiv=["']?refresh)[^<>]*?\burl\s*=\s*'?([^"'<>]+)""", re.I
+)
+_CHUNK_BYTES = 1 << 20
+
+
+def refresh_target(start: bytes) -> str | None:
+    """Return where the start of a page sends its reader. The sandbox would not follow that."""
+    found = _REFRESH.search(start.partition(b"<body")[0])
+    return unescape(found[1].decode(errors="replace")).strip() if found else None
+
+
+def with_links_mended(
+    open_page: Callable[[], IO[bytes]], mend: Callable[[str], str | None]
+) -> Iterator[bytes]:
+    def replace(match: re.Match[bytes]) -> bytes:
+        url = mend(unescape(match[3].decode(errors="replace")))
+        return match[1] + f'="{escape(url)}"'.encode() if url else match[0]
+
+    with open_page() as file:
+        rest = b""
+        while chunk := file.read(_CHUNK_BYTES):
+            # Cutting before a `<` never splits a link.
+            whole, bracket, tail = (rest + chunk).rpartition(b"<")
+            whole, rest = (whole, bracket + tail) if whole else (bracket + tail, b"")
+            yield _OUTWARD_LINK.sub(replace, whole)
+        yield _OUTWARD_LINK.sub(replace, rest)
