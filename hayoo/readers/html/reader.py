@@ -1,6 +1,9 @@
 """Gives a page to the chain that knows it and, where prose is wanted, to the prose chain."""
 
+import re
 from collections.abc import Sequence
+
+from lxml import etree
 
 from hayoo.common.errors import PageError
 from hayoo.model.kinds import PROSE
@@ -11,6 +14,9 @@ from hayoo.readers.html.chain import Chain, recognise
 # Less than this is a redirect, or the caption of an index.
 _SHORTEST_GUIDE = 300
 _UNWANTED_PROSE = "prose page, which --prose would index"
+# What a generator leaves at a renamed page's old address.
+_REDIRECT = re.compile(rb"<meta(?=[^>]*http-equiv=.?refresh)[^>]*url\s*=", re.IGNORECASE)
+_LONGEST_REDIRECT = 2000
 
 
 class HtmlReader(Reader):
@@ -20,6 +26,9 @@ class HtmlReader(Reader):
 
     def read(self, page: RawPage) -> Element:
         chain = recognise(page.content, self._chains)
+        is_stub = chain.language == PROSE and len(page.content) <= _LONGEST_REDIRECT
+        if is_stub and _REDIRECT.search(page.content):
+            return etree.Element("page", contents=PROSE, skipped="redirect to another page")
         if chain.language == PROSE and not page.with_prose:
             raise PageError(_UNWANTED_PROSE)
         document = chain.run(page)
