@@ -6,31 +6,23 @@ import time
 from collections.abc import Callable, Container
 from contextlib import AbstractContextManager, closing, nullcontext
 from pathlib import Path
-from typing import Any, NoReturn
+from typing import Any
 
 from msgspec.structs import replace
 
-from hayoo.common.errors import HayooError, IndexUnavailableError, SourceError, suggest
+from hayoo.common.errors import HayooError, SourceError, suggest
 from hayoo.common.naming import has_stray_bytes
 from hayoo.index import publish
 from hayoo.index.config import resolve_config
-from hayoo.index.departures import departures, still_gone
-from hayoo.index.format.aliases import likeliest_aliases, write_aliases
-from hayoo.index.format.integrity import check_files
-from hayoo.index.format.store import REVISION, NewerFormatError, current_generation
-from hayoo.index.map.catalog import Catalog
+from hayoo.index.format.store import current_generation
 from hayoo.index.map.gathering import held, is_among
 from hayoo.index.map.inventory import Inventory, prose_warning, workspace
-from hayoo.index.map.parts import digest
+from hayoo.index.outcome import Outcome
 from hayoo.index.progress import Progress
 from hayoo.index.selection import Request, Selection, find_sources
-from hayoo.index.state import SourceState, State, Summary, read_state, warnings_of, write_state
-from hayoo.index.workers import InPlace, Pool, Runner
-from hayoo.sources.archive import remove_unused_copies
+from hayoo.index.state import SourceState, State, Summary, warnings_of
+from hayoo.index.workers import Pool, Runner
 from hayoo.sources.rules import Source
-
-# With parts smaller than this, starting workers for the reduce costs more than it saves.
-_WORKER_BYTES = 100_000
 
 
 def build_index(index: str, request: Request, progress: Progress | None = None) -> Summary:
@@ -80,8 +72,8 @@ class _Build:
     ) -> None:
         self.index, self.request, self.progress = index, request, progress
         self.runner, self.started = runner, started
-        self.previous, self.previous_folder = _previous_state(index)
-        self.parts = index / publish.PARTS
+        self.outcome = Outcome(index, request, progress, runner)
+        self.previous = self.outcome.previous
 
     def prepare(self, sources: list[SourceState], custom: dict[str, Any], file: str) -> None:
         self.custom, self.config_file = custom, file
@@ -92,8 +84,12 @@ class _Build:
         )
 
     def refresh(self) -> Summary:
-        selection = Selection(self.request, self.previous)
-        self.prepare(selection.earlier, selection.config, selection.config_file)
+        try:
+            selection = Selection(self.request, self.previous)
+            self.prepare(selection.earlier, selection.config, selection.config_file)
+        except HayooError as error:
+            self.note_if_routine(str(error))
+            raise
         inventory, wanted = self.inventory, selection.wanted
         earlier = {state.source.location: state for state in selection.earlier}
         states = [self.scan(source, earlier.get(at)) for at, source in wanted.items()]
@@ -103,10 +99,12 @@ class _Build:
         extracted += inventory.extract(self.runner)
         states = [self.checked(s, earlier.get(s.source.location), wanted) for s in states]
         failures = [state.failure for state in states[: len(wanted)]]
-        failure = " ".join(failures) if all(failures) else ""
+        had_pages = any(state.folders for at, state in earlier.items() if at in wanted)
+        is_let_go = self.request.allows_loss and had_pages and any(map(held, states))
+        failure = " ".join(failures) if all(failures) and not is_let_go else ""
         summary = self.publish(states, failure)
         if failure:
-            raise SourceError(f"{failure} The index keeps what it had.")
+            raise SourceError(failure + " The index keeps what it had." * (not summary.departed))
         warnings = [*selection.warnings, *warnings_of(states[: len(wanted)])]
         return replace(summary, extracted_pages=extracted, warnings=warnings)
 
@@ -126,8 +124,12 @@ class _Build:
         if complaint := self.inventory.complaint(state):
             failure = state.failure if earlier and state.failure else complaint
             return self.despite(failure, state.source, earlier, is_wanted)
+        # A crawl still has its copies of pages that are let go.
+        is_let_go = self.request.allows_loss and is_wanted
+        if state.failure and earlier and (is_let_go or not earlier.folders):
+            return SourceState(state.source, state.removed, failure=state.failure)
         chains = [config.get("transforms") for config in (self.previous.config, self.custom)]
-        if earlier and chains[0] == chains[1] and not (self.request.allows_loss and is_wanted):
+        if earlier and chains[0] == chains[1] and not is_let_go:
             state = self.inventory.with_losses_kept(state, earlier)
         return replace(state, warnings=[*dict.fromkeys(state.warnings + prose_warning(state))])
 
@@ -137,25 +139,18 @@ class _Build:
         """When all are refreshed, one that cannot be read must not hold up the rest."""
         if earlier is None:
             shutil.rmtree(workspace(self.index, source), ignore_errors=True)
+            self.note_if_routine(failure)
             raise SourceError(failure)
         if is_wanted and self.request.allows_loss:
             return SourceState(source, earlier.removed, failure=failure)
         if is_wanted and self.request.sources:
-            self.fail(failure, earlier)
+            self.outcome.fail(failure, earlier)
         return replace(earlier, failure=failure)
 
-    def fail(self, failure: str, culprit: SourceState | None = None) -> NoReturn:
-        """Leave the index as it is, but for a note that `hayoo status` shows."""
-        if self.previous_folder:
-            sources = [
-                replace(state, failure=failure) if state is culprit else state
-                for state in self.previous.sources
-            ]
-            noted = replace(
-                self.previous, sources=sources, failure=failure, failed=int(time.time())
-            )
-            write_state(self.previous_folder, noted)
-        raise SourceError(failure)
+    def note_if_routine(self, failure: str) -> None:
+        """A slip on the command line is seen at once. One in the configuration file may not be."""
+        if not (self.request.sources or self.request.rules or self.request.config):
+            self.outcome.note(failure)
 
     def remove(self) -> Summary:
         (word,) = self.request.sources
@@ -175,100 +170,12 @@ class _Build:
         kept = [self.inventory.carry_over(state) for state in earlier]
         self.inventory.extract(self.runner)
         kept = [self.checked(*pair, wanted=()) for pair in zip(kept, earlier, strict=True)]
-        if any(map(held, kept)):
-            return self.publish(kept)
-        summary = Summary(departed=departures(previous.sources, [], self.parts))
-        publish.withdraw(self.index)
-        self.clear_workspaces([])
-        return summary
+        return self.publish(kept) if any(map(held, kept)) else self.outcome.withdraw()
 
     def publish(self, states: list[SourceState], failure: str = "") -> Summary:
-        catalog, previous = Catalog(states, self.config, self.parts), self.previous
-        sites, inputs, summary = catalog.sites, catalog.inputs, catalog.summary
-        if not sites:
-            self.fail(failure or "Every page of these sources is removed, or excluded by a policy.")
-        now = int(time.time())
-        state = State(states, self.custom, self.config_file, self.inventory.chains, now)
-        state.summary = summary
-        if failure:
-            state.failure, state.failed, state.checked = failure, now, previous.checked
-        state.settings = digest([self.config.contexts, self.config.ranking, REVISION])
-        aliases = likeliest_aliases(folder.aliases for s in states for folder in s.folders)
-        state.content = digest(
-            [sites, [(Path(i.part).name, i.files) for i in inputs], state.settings, aliases]
-        )
-        if self.previous_folder and state.content == previous.content:
-            summary.counts, summary.changed = previous.summary.counts, False
-            state.departed = previous.departed and still_gone(previous.departed, states)
-            write_state(self.previous_folder, state)
-        else:
-            summary.departed = departures(previous.sources, states, self.parts)
-            state.departed = summary.departed + still_gone(previous.departed, states)
-            self.write_generation(state, catalog, aliases)
-        for each in states:
-            paths = (folder.path for folder in each.folders)
-            remove_unused_copies(workspace(self.index, each.source), paths)
-        publish.keep_parts(
-            self.index, {folder.key for source in states for folder in source.folders}
-        )
-        self.clear_workspaces(states)
-        return summary
-
-    def write_generation(self, state: State, catalog: Catalog, aliases: list[str]) -> None:
-        # NumPy is slow to import, and a refresh often finds nothing to do.
-        from hayoo.index.reduce.steps import reduce_parts
-
-        self.progress.stage("Merging, ranking and writing")
-        sites, inputs = catalog.sites, catalog.inputs
-        is_large = sum(os.path.getsize(i.part) for i in inputs) > _WORKER_BYTES
-        runner = self.runner if is_large or self.request.scheduler else InPlace()
-        base = self.previous_folder if state.settings == self.previous.settings else None
-        with publish.new_generation(self.index) as folder:
-            state.summary.counts = reduce_parts(sites, inputs, self.config, folder, base, runner)
-            self.refuse_shrinking(state.summary)
-            write_aliases(folder, aliases)
-            write_state(folder, state)
-        # The previous generation stays for any reader that is just opening it.
-        publish.keep_generations(self.index, [folder, self.previous_folder])
-
-    def refuse_shrinking(self, summary: Summary) -> None:
-        share = self.request.max_shrink
-        before, after = self.previous.summary.counts.get("entries", 0), summary.counts["entries"]
-        if share is not None and before - after > share * before:
-            leaving = "".join(f" {each.package} would leave it." for each in summary.departed[:5])
-            self.fail(
-                f"The index would shrink from {before:,} entries to {after:,}, which is more than "
-                f"{share * 100:g}%, so it is left as it was.{leaving}"
-            )
-
-    def clear_workspaces(self, states: list[SourceState]) -> None:
-        """That of an unknown source is left alone: its first crawl may have been cut off."""
-        staying = {state.source.location for state in states}
-        for source in (s.source for s in self.previous.sources if s.source.location not in staying):
-            home = workspace(self.index, source)
-            # A source that has a new name may still keep pages that it unpacked under the old one.
-            if not any(Path(f.path).is_relative_to(home) for s in states for f in s.folders):
-                shutil.rmtree(home, ignore_errors=True)
+        state = State(states, self.custom, self.config_file, self.inventory.chains, failure=failure)
+        return self.outcome.publish(state, self.config)
 
 
 def _cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-
-
-def _previous_state(index: Path) -> tuple[State, Path | None]:
-    """A damaged generation is replaced, keeping its sources if they can still be read."""
-    try:
-        generation = Path(current_generation(str(index)))
-        state = read_state(generation)
-    except NewerFormatError:
-        raise
-    except (IndexUnavailableError, OSError, ValueError):
-        try:
-            return read_state(index), None
-        except (OSError, ValueError):
-            return State(), None
-    try:
-        check_files(str(generation))
-    except (OSError, ValueError):
-        return state, None
-    return state, generation

@@ -63,11 +63,11 @@ class Source(Settings, frozen=True, omit_defaults=True):
     def label(self) -> str:
         return self.name or self.location
 
-    @property
-    def choice_of_pages(self) -> tuple[object, ...]:
-        """The rules that decide which of its pages are read."""
-        crawled = self.scope, self.include, self.exclude, self.sitemaps, self.links, self.prefilter
-        return self.prose, self.depth, self.max_pages, *crawled
+    def may_leave_out_pages_of(self, earlier: "Source") -> bool:
+        is_shallower = self.depth < earlier.depth or self.max_pages < earlier.max_pages
+        keys = "scope", "include", "exclude", "sitemaps", "links", "prefilter"
+        is_narrower = is_shallower or any(getattr(self, k) != getattr(earlier, k) for k in keys)
+        return self.prose < earlier.prose or (is_narrower and is_url(self.location))
 
 
 def _check_frontier(url: str) -> None:

@@ -81,7 +81,7 @@ def test_other_sources_stay_and_only_changes_are_extracted(tmp_path):
 
 
 def test_workers_give_the_same_index(tmp_path, sample_index, monkeypatch):
-    monkeypatch.setattr("hayoo.index.build._WORKER_BYTES", 0)
+    monkeypatch.setattr("hayoo.index.outcome._WORKER_BYTES", 0)
     hayoo.build(SAMPLE, tmp_path / "index", jobs=2)
     assert (
         run("export", "--index", tmp_path / "index").stdout

@@ -12,6 +12,7 @@ import hayoo
 from hayoo.cli.main import main
 
 BACK_SOON = "<html><body><h1>Back soon</h1><p>We are moving.</p></body></html>"
+SPHINX = ROOT / "tests/sites/sphinx"
 LABEL = "larder/Larder-Label.html"
 
 
@@ -171,6 +172,132 @@ def test_one_deleted_page_leaves_and_is_named(docs, index):
     (docs / LABEL).unlink()
     assert hayoo.build([], index).warnings == ["larder 1.2.16 has lost the page Larder-Label.html."]
     assert "Larder.Label" not in names(hayoo.open(index).search("is:module"))
+
+
+def test_half_a_version_beside_the_last_waits_until_it_is_whole(docs, index, tmp_path):
+    hayoo.build(docs, index)
+    before = entries(index)
+    whole = copy_sample(tmp_path / "whole", "larder")
+    replace_in_pages(whole, "1.2.16", "1.3")
+    shutil.copytree(whole, docs / "new", ignore=shutil.ignore_patterns("Larder-*"))
+    for _ in range(2):
+        assert "larder 1.3 has only 2 of the 9 pages" in hayoo.build([], index).warnings[0]
+        assert entries(index) == before
+    shutil.copytree(whole, docs / "new", dirs_exist_ok=True)
+    assert hayoo.build([], index).warnings == []
+    assert ("larder", "1.3") in packages(index)
+
+
+def test_a_version_that_is_allowed_to_be_small_is_the_measure_of_the_next(docs, index, command):
+    command("index", docs)
+    for version, flags in (("1.3", ["--allow-loss"]), ("1.4", [])):
+        shutil.copytree(docs / "larder", docs / version, ignore=shutil.ignore_patterns("Larder-*"))
+        replace_in_pages(docs / version, "1.2.16", version)
+        assert "Warning" not in command("index", *flags)
+        assert ("larder", version) in packages(index)
+
+
+@pytest.mark.parametrize("spoil", [only_the_folder, half_copied, dangling])
+def test_a_link_that_is_pointed_at_half_a_copy_loses_nothing(docs, index, tmp_path, spoil):
+    (link := tmp_path / "current").symlink_to(docs)
+    hayoo.build(link, index)
+    before = entries(index)
+    spoil(copy_sample(tmp_path / "next"))
+    link.unlink()
+    link.symlink_to("next")
+    assert "would lose" in hayoo.build([], index).warnings[0]
+    assert entries(index) == before
+
+
+def test_asking_for_the_guides_allows_no_loss(docs, index):
+    hayoo.build(docs, index)
+    before = entries(index)
+    half_copied(docs)
+    assert "only 3 of 9" in hayoo.build(docs, index, prose=True).warnings[0]
+    assert entries(index) == before
+
+
+@pytest.mark.parametrize("prose", [False, True])
+def test_a_renamed_page_is_no_loss_though_it_leaves_a_redirect(tmp_path, index, prose):
+    site = shutil.copytree(SPHINX / "lookup", tmp_path / "site")
+    hayoo.build(site, index, prose=prose)
+    count = len(entries(index))
+    (site / "arrow.html").rename(site / "bow.html")
+    (site / "legacy.html").rename(site / "old.html")
+    (site / "legacy.html").write_text(
+        '<html><meta content="0; URL=old.html" http-equiv="Refresh"><p>It has moved.</p></html>'
+    )
+    assert hayoo.build([], index).warnings == []
+    assert len(entries(index)) == count
+
+
+@pytest.mark.parametrize("folder", ["de", "fr"])
+def test_each_translation_gives_its_guides_and_one_the_api(tmp_path, index, folder):
+    def found(query):
+        return [hit.url for hit in hayoo.open(index).search(query)]
+
+    shutil.copytree(SPHINX / "manual", tmp_path / "site/en/stable")
+    shutil.copytree(SPHINX / "manual-de", tmp_path / f"site/{folder}/stable")
+    hayoo.build(tmp_path / "site", index, prose=True)
+    assert {url.split("/")[-3] for url in found("Wheels is:section")} == {"en", folder}
+    (url,) = found("name:weigh")
+    assert "/en/stable/" in url
+    shutil.rmtree(tmp_path / "site/en")
+    hayoo.build([], index)
+    (url,) = found("name:weigh")
+    assert f"/{folder}/stable/" in url
+
+
+def test_a_package_that_other_chains_name_otherwise_has_not_left(tmp_path, index, monkeypatch):
+    site = shutil.copytree(SPHINX / "manual", tmp_path / "site")
+    with monkeypatch.context() as earlier:
+        earlier.setattr("hayoo.index.map.inventory.chains_key", lambda _: "of an earlier release")
+        earlier.setattr("hayoo.sources.folder.read_objects_inv", lambda _: {})
+        replace_in_pages(site, "Shop", "Stall")
+        hayoo.build(site, index)
+    before = packages(index)
+    summary = hayoo.build([], index)
+    assert packages(index) != before
+    assert summary.departed == summary.warnings == []
+
+
+def test_a_host_that_is_down_keeps_its_copies_though_loss_is_allowed(index, command):
+    with website(sample_pages()) as site:
+        command("index", f"{site.url}/docs/", "--delay", 0)
+        before = entries(index)
+        down = site.pages = {"/robots.txt": status(404)}
+        site.otherwise = status(403)
+        command("index", "--allow-loss", code=1)
+        site.pages = {path: page for path, page in sample_pages().items() if "larder" not in path}
+        assert "Kept the earlier copies" in command("index")
+        assert entries(index) == before
+        command("index", SPHINX / "lookup")
+        site.pages = down
+        assert "Gone from the index: larder" in command("index", "--allow-loss")
+        assert "Nothing could be had" in command("index")
+        assert packages(index) == [("tables", "1.4")]
+        site.pages = sample_pages()
+        assert "Warning" not in command("index")
+        assert len(packages(index)) == 3
+
+
+def test_a_named_source_that_is_let_go_is_said_to_be(docs, command):
+    command("index", docs / "larder", docs / "supper")
+    shutil.rmtree(docs / "supper")
+    said = command("index", docs / "supper", "--allow-loss")
+    assert "Gone from the index: supper" in said and "keeps what it had" not in said
+    command("index", docs / "supper", "--allow-loss", code=1)
+
+
+@pytest.mark.parametrize("edit", ["sources: [", "sources: [docs, typo]"])
+def test_a_configuration_that_stops_every_refresh_shows_in_the_status(docs, command, edit):
+    (config := docs.parent / "hayoo.yaml").write_text("sources: [docs]")
+    command("index", "--config", config)
+    command("index", docs / "typo", code=1)
+    assert "refresh failed" not in command("status")
+    config.write_text(edit)
+    command("index", code=1)
+    assert "The last refresh failed" in command("status")
 
 
 def test_leaving_out_the_guides_is_no_loss(index):

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import quote
 
-from hayoo.common.naming import folder_label
+from hayoo.common.naming import LOCALE_FOLDER, folder_label, language_code
 from hayoo.index.config import Config
 from hayoo.index.format.sites import Site
 from hayoo.index.map.gathering import INDEXES, Gathered, Piece, held
@@ -40,7 +40,8 @@ class Catalog:
         self.sites: list[Site] = []
         self.inputs: list[PartPages] = []
         self.summary = Summary()
-        self._taken: set[Hashable] = set()
+        # For each page of an edition, the translations of it that are taken.
+        self._taken: dict[Hashable, list[str]] = {}
         self._slugs: Counter[str] = Counter()
         for source in sources:
             self._count_unread(source)
@@ -70,7 +71,7 @@ class Catalog:
     def _copies(self, sources: list[SourceState]) -> Iterator[_Copy]:
         first: dict[Hashable, tuple[SourceState, str]] = {}
         for source in sources:
-            sites = held(source)
+            sites = sorted(held(source), key=_is_translated)
             # The libraries of one package may lie under several roots.
             builds: dict[Hashable, set[str]] = {}
             for gathered in sites:
@@ -115,10 +116,17 @@ class Catalog:
         by_folder: dict[tuple[str, str], dict[str, float]] = {}
         for piece, files in pieces:
             by_folder.setdefault((piece.folder.key, piece.prefix), {}).update(files)
+        translated = {
+            piece.prefix + file: piece.package.translation or "en"
+            for piece, files in pieces
+            for file in files
+            if len(self._taken[copy.package, copy.edition, piece.prefix + file]) > 1
+        }
         for (key, prefix), files in by_folder.items():
+            only = {file: code for file in files if (code := translated.get(prefix + file))}
             stand_in = home.removeprefix(prefix) if key == holder else ""
             part = str(self._parts / key)
-            self.inputs.append(PartPages(part, len(self.sites), prefix, files, stand_in))
+            self.inputs.append(PartPages(part, len(self.sites), prefix, files, stand_in, only))
         home = site.home if needs_stand_in and site.home else home
         self._slugs[site.slug] += 1
         slug = site.slug + (f"~{self._slugs[site.slug]}" if self._slugs[site.slug] > 1 else "")
@@ -128,11 +136,15 @@ class Catalog:
     def _files(self, copy: _Copy, piece: Piece) -> dict[str, float]:
         """Return the pages to take, with the factor on the importance of each."""
         folder, package, prefix = piece
-        keys = {file: (copy.package, copy.edition, prefix + file) for file in package.files}
-        files = {file: 1.0 for file, key in keys.items() if key not in self._taken}
-        self._taken.update(keys.values())
+        files = {}
+        for file in package.files:
+            taken = self._taken.setdefault((copy.package, copy.edition, prefix + file), [])
+            if package.translation not in taken:
+                taken.append(package.translation)
+                files[file] = 1.0
         where = folder.url or f"{folder.path}/"
-        self._skip("second copy of a page", len(keys) - len(files), f"{copy.site.slug} in {where}")
+        repeated = len(package.files) - len(files)
+        self._skip("second copy of a page", repeated, f"{copy.site.slug} in {where}")
         policies = self._config.policies
         if files and any(policies.in_force()):
             part = read_part(self._parts / folder.key, Part)
@@ -142,6 +154,12 @@ class Catalog:
                     del files[file]
                     self._skip(f"page that the policy {policy} excludes", 1, where + file)
         return files
+
+
+def _is_translated(site: Gathered) -> bool:
+    """Of two copies of an API's page, the original is the one to keep."""
+    folders = filter(LOCALE_FOLDER.fullmatch, site.relative.split("/"))
+    return any(language_code(folder) != "en" for folder in folders)
 
 
 def _build_key(site: Gathered) -> Hashable:

@@ -89,7 +89,10 @@ class Inventory:
             self._started,
             *Readers(chains).suffixes(),
         )
-        listing = list_source(source, around._replace(allows_loss=self._allows_loss and may_fetch))
+        listing = list_source(source, around)
+        # A crawl cannot get back the copies that it drops, so first see that the site answers.
+        if self._allows_loss and is_crawl and listing.warnings and not listing.failure:
+            listing = list_source(source, around._replace(allows_loss=True))
         self._unreachable[source.location] = listing.unreachable
         state = SourceState(source, removed, [], dict(+listing.skipped), listing.examples)
         state.with_prose = with_prose
@@ -153,7 +156,7 @@ class Inventory:
 
     def with_losses_kept(self, state: SourceState, earlier: SourceState) -> SourceState:
         unreachable = self._unreachable.get(state.source.location)
-        is_meant = earlier.source.choice_of_pages != state.source.choice_of_pages
+        is_meant = state.source.may_leave_out_pages_of(earlier.source)
         if unreachable is None or is_meant or state.folders == earlier.folders:
             return state
         home = workspace(self._index, state.source).resolve()

@@ -9,6 +9,7 @@ from msgspec.structs import replace
 
 from hayoo.index.map.gathering import Gathered, gather, held
 from hayoo.index.map.packages import PackageHeader
+from hayoo.index.map.versions import is_newer, newest
 from hayoo.index.state import FolderState, SourceState
 from hayoo.sources.archive import in_same_copy
 
@@ -53,7 +54,8 @@ def with_losses_kept(
         name = f"{site.name} {site.version}".strip()
         is_new_version = successor is not None and successor.version not in ("", site.version)
         if not (sign := comparison.sign_of_failure(site, successor, lost)):
-            if successor and not is_new_version:
+            # Pages that are renamed are no loss.
+            if successor and not is_new_version and _size(successor) < _size(site):
                 warnings.append(f"{name} has lost {_some_pages(lost)}.")
             continue
         # Two versions make no whole.
@@ -65,8 +67,11 @@ def with_losses_kept(
         displaced += _pages(successor) if successor and is_new_version else staying
         loss = f"{name} would lose {_some_pages(lost)}: {sign}"
         warnings.append(f"{loss}. The earlier copy is kept. {HOW_TO_LET_GO}")
+    for sites, sign in _unfinished_versions(before, now):
+        displaced += (page for site in sites for page in _pages(site))
+        warnings.append(f"{sign}. The earlier version is kept. {HOW_TO_LET_GO}")
     folders = now.folders
-    if kept:
+    if displaced:
         now = replace(now, metadata=earlier.metadata | now.metadata)
         gone, own = {page.place for page in displaced}, {_identity(page) for page in kept}
         folders = [
@@ -80,11 +85,42 @@ def with_losses_kept(
     return replace(now, folders=folders, warnings=[*now.warnings, *warnings])
 
 
+def _unfinished_versions(
+    earlier: SourceState, now: SourceState
+) -> Iterator[tuple[list[Gathered], str]]:
+    """A version that is being copied in beside the last would hide it."""
+    before = _versions(earlier)
+    for (name, language), versions in _versions(now).items():
+        last = newest(list(before.get((name, language), [])), language)
+        if last not in versions:
+            continue
+        had = sum(map(_size, versions[last]))
+        for version, sites in versions.items():
+            has = sum(map(_size, sites))
+            if is_newer(version, last, language) and _is_suspect(had, has):
+                yield sites, f"{name} {version} has only {has} of the {had} pages of {last}"
+
+
+def _versions(source: SourceState) -> dict[tuple[str, str], dict[str, list[Gathered]]]:
+    found: dict[tuple[str, str], dict[str, list[Gathered]]] = {}
+    for site in (site for site in held(source) if site.version):
+        found.setdefault((site.name, site.language), {}).setdefault(site.version, []).append(site)
+    return found
+
+
+def _is_suspect(pages_before: int, pages_now: int) -> bool:
+    return pages_before - pages_now >= max(_SUSPECT_PAGES, _SUSPECT_SHARE * pages_before)
+
+
 class _Comparison:
     def __init__(
         self, earlier: SourceState, now: SourceState, unreachable: Mapping[str, str]
     ) -> None:
         self._unreachable = unreachable
+        top = now.source.location
+        # The folders of a project, an archive or a crawl are not found from its location.
+        is_plain = all(os.path.realpath(f"{top}/{f.relative}") == f.path for f in now.folders)
+        self._top = top if is_plain else ""
         self._keys = {folder.key for folder in now.folders}
         self._read = {page.place: page for folder in now.folders for page in _in_folder(folder)}
         self._in_use = {f.path for f in now.folders if any(p.has_entries for p in f.packages)}
@@ -131,15 +167,18 @@ class _Comparison:
                 if reason := self._unreachable.get(path) or self._unreachable.get(f"{path}/"):
                     return reason
         if successor:
-            fewer = _size(site) - _size(successor)
-            is_suspect = fewer >= max(_SUSPECT_PAGES, _SUSPECT_SHARE * _size(site))
+            is_suspect = _is_suspect(_size(site), _size(successor))
             return f"only {_size(successor)} of {_size(site)} are left" if is_suspect else None
         for page in lost:
-            path = page.folder.path
+            path = self._path_now(page.folder)
             is_emptied = os.path.isdir(path) and not os.path.exists(f"{path}/{page.file}")
             if is_emptied and not page.folder.url and path not in self._in_use:
                 return f"{path} is still there, without them"
         return None
+
+    def _path_now(self, folder: FolderState) -> str:
+        """A link on the way to it may have been pointed elsewhere."""
+        return os.path.realpath(f"{self._top}/{folder.relative}") if self._top else folder.path
 
     def still_has_part(self, folder: FolderState, parts: Path) -> bool:
         """A folder with an unreadable page is extracted again, under the same name."""

@@ -29,6 +29,8 @@ class PackageHeader(msgspec.Struct, frozen=True):
     checksum: str = ""
     # The package that they belong to instead, if the site turns out to hold several.
     member: str = ""
+    # The human language of most of its sections, unless that is English.
+    translation: str = ""
 
 
 def ancestor(folder: Path, levels: int) -> Path:
@@ -63,15 +65,17 @@ def _header(
     extracts: dict[str, ExtractedPage],
 ) -> PackageHeader:
     languages: Counter[str] = Counter()
+    spoken: Counter[str] = Counter()
     contents_page, has_entries = "", False
     for file, extract in extracts.items():
         for entry, (language, _) in zip(extract.entries, extract.homes, strict=True):
             if entry.kind == "package":
                 contents_page = contents_page or file
+            if entry.kind == SECTION:
+                spoken[entry.heading_language or language] += 1
             has_entries |= entry.kind != "package"
             languages[language] += entry.kind != SECTION and DIRECTIVE not in (entry.fields or ())
     language = next((language for language, _ in (+languages).most_common(1)), PROSE)
-    files = list(extracts)
-    return PackageHeader(
-        name, version, language, files, root, is_named, contents_page, has_entries, member=member
-    )
+    translation = next((code for code, _ in spoken.most_common(1) if code != "en"), "")
+    about = name, version, language, list(extracts), root, is_named, contents_page, has_entries
+    return PackageHeader(*about, member=member, translation=translation)

@@ -27,7 +27,7 @@ from hayoo.readers.pages import Readers
 from hayoo.sources.pages import Folder, read_page
 
 # Raise this when a part's layout, or what extraction puts in it, changes.
-_PART_FORMAT = 3
+_PART_FORMAT = 4
 Record = TypeVar("Record")
 
 
@@ -101,13 +101,16 @@ class PartPages(msgspec.Struct, frozen=True):
     files: dict[str, float]
     # The page that stands in for a missing contents page, if it is one of these.
     stand_in: str
+    # Pages of which only the sections in one language are taken. Another translation has the rest.
+    translated: dict[str, str] = {}
 
     def pages(self, view: type[Content]) -> Iterator[tuple[str, bool, Content]]:
         """Yield each page's file, whether it stands in, and as much of it as `view` has."""
         record: Any = Pages[view]  # type: ignore[valid-type]
         pages = read_part(self.part, record).pages
         for file in self.files:
-            for number, page in enumerate(pages[file]):
+            taken = (p for p in pages[file] if self.translated.get(file) in (None, p.language))
+            for number, page in enumerate(taken):
                 yield file, file == self.stand_in and not number, page
 
 

@@ -61,7 +61,10 @@ def _keys(draft: Draft) -> "array[int]":
         crc32(repr((site, sets[site.package], notes)).encode())
         for site, notes in zip(layout.sites, layout.version_notes, strict=True)
     ]
-    parts = [crc32(repr((Path(item.part).name, item.files)).encode()) for item in layout.inputs]
+    parts = [
+        crc32(repr((Path(i.part).name, i.files, *i.translated.items())).encode())
+        for i in layout.inputs
+    ]
     modules = [sites[m.site] << 32 | crc32(m.name.encode()) for m in layout.modules]
     pages = [
         hash((parts[layout.input_of(n)], crc32(f"{m.file} {m.name} {m.language}".encode())))
