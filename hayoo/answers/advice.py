@@ -1,4 +1,4 @@
-"""Queries to offer: examples from this index, and the nearest to one that found nothing."""
+"""Offers the nearest query to one that found nothing."""
 
 import re
 from collections.abc import Iterator
@@ -59,32 +59,6 @@ def _loosenings(reading: Reading, results: Results) -> Iterator[Offer]:
     for word in words:
         for length in range(len(word.text) - 1, 1, -max(len(word.text) // 8, 1)):
             yield Offer(word.text[:length], f"No name or text starts with {word.text}.")
-
-
-def examples(snapshot: Snapshot) -> list[Offer]:
-    """Build examples from the most important entries, and keep those that find something."""
-    functions = [hit for hit in snapshot.search("kind:function", limit=200) if hit.name.isalnum()]
-    functions = functions or list(snapshot.search("-kind:package", limit=200))
-    classes = snapshot.search("kind:class", limit=1)
-
-    offers = [Offer(hit.name, "a name") for hit in functions[:1]]
-    typed = [
-        h for h in functions if (h.signature or "").count("->") > 1 and "=>" not in h.declaration
-    ]
-    typed = [hit for hit in typed if "forall" not in hit.declaration and len(hit.declaration) < 60]
-    offers += [Offer(hit.signature or "", "a type") for hit in typed[:1]]
-    offers += [
-        Offer(hit.name[:-3], "the start of a name") for hit in functions if len(hit.name) > 8
-    ][:1]
-    described = [h for h in functions if re.fullmatch(r"(?:[A-Za-z]+ ){3,6}[a-z]+\.", h.summary)]
-    offers += [Offer(hit.summary.lower().rstrip("."), "what it does") for hit in described[:1]]
-    elsewhere = " ".join(["kind:function", *(f"-package:{hit.package}" for hit in functions[:1])])
-    others = [hit for hit in snapshot.search(elsewhere, limit=20) if hit.name.isalnum()]
-    for hit in (others or functions)[:1]:
-        offers.append(Offer(hit.qualified_name, "a qualified name"))
-        offers.append(Offer(f"+{hit.module}", "all that a module exports"))
-    offers += [Offer(f"instance {hit.name}", "the instances of a class") for hit in classes]
-    return [offer for offer in offers if _finds_something(snapshot, offer.query, Work())]
 
 
 def _finds_something(snapshot: Snapshot, text: str, work: Work) -> bool:

@@ -7,20 +7,23 @@ from weakref import WeakKeyDictionary
 
 from flask import Blueprint, render_template
 
-from hayoo.answers import advice
+from hayoo.answers import examples
+from hayoo.answers.advice import Offer
 from hayoo.answers.snapshot import Snapshot
 from hayoo.common.naming import age
 from hayoo.web.context import service
 
 guide = Blueprint("guide", __name__)
 
-_examples: WeakKeyDictionary[Snapshot, list[advice.Offer]] = WeakKeyDictionary()
+# The values are only text, so they do not keep their snapshots alive.
+_examples: WeakKeyDictionary[Snapshot, list[Offer]] = WeakKeyDictionary()
+_syntax: WeakKeyDictionary[Snapshot, dict[str, list[examples.Row]]] = WeakKeyDictionary()
 
 
 def overview(snapshot: Snapshot) -> dict[str, Any]:
     generation = snapshot.generation
     if snapshot not in _examples:
-        _examples[snapshot] = advice.examples(snapshot)
+        _examples[snapshot] = examples.examples(snapshot)
     ranked = sorted(range(len(generation.site_ranks)), key=lambda n: -generation.site_ranks[n])
     built = generation.settings["built"]
     return {
@@ -37,4 +40,11 @@ def overview(snapshot: Snapshot) -> dict[str, Any]:
 @guide.get("/help")
 def manual() -> str:
     snapshot = service().snapshot()
-    return render_template("help.html", contexts=snapshot.text.contexts, **overview(snapshot))
+    if snapshot not in _syntax:
+        _syntax[snapshot] = examples.syntax(snapshot)
+    return render_template(
+        "help.html",
+        syntax=_syntax[snapshot],
+        contexts=snapshot.text.contexts,
+        kinds=examples.kinds(snapshot),
+    )

@@ -9,7 +9,7 @@ import pytest
 from support import ROOT, program
 
 import hayoo
-from hayoo.answers.advice import examples
+from hayoo.answers.examples import examples
 from hayoo.answers.index import snapshot_of
 from hayoo.languages import language
 from hayoo.languages.rust.paths import trait_and_type, type_and_member

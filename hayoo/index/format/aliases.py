@@ -33,3 +33,13 @@ def targets_of(table: Table, name: str) -> list[tuple[str, str]]:
     """Return each target and its language, the likeliest first."""
     lines = (line.decode().split(" ", 3) for line in table.starting_with(f"{name} ".encode()))
     return [(target, language) for _, _, target, language in lines]
+
+
+def names_by_target(table: Table) -> dict[str, list[str]]:
+    """Return the aliases whose likeliest meaning each target is, the shortest first."""
+    names: dict[str, list[str]] = {}
+    lines = (line.decode().split(" ", 3) for line in table)
+    for name, rank, target, _ in sorted(lines, key=lambda line: len(line[0])):
+        if rank == "0":
+            names.setdefault(target, []).append(name)
+    return names

@@ -10,7 +10,7 @@ import zstandard
 
 from hayoo.common.caching import cached_method
 from hayoo.common.errors import IndexUnavailableError
-from hayoo.index.format.aliases import targets_of
+from hayoo.index.format.aliases import names_by_target, targets_of
 from hayoo.index.format.decoding import json_decoder
 from hayoo.index.format.integrity import blaming_damage, check_sizes, verify
 from hayoo.index.format.packed import PackedTable
@@ -132,6 +132,10 @@ class Generation:
 
     def alias_targets(self, name: str) -> list[tuple[str, str]]:
         return targets_of(self._aliases, name) if self._aliases else []
+
+    @cached_property
+    def aliases(self) -> dict[str, list[str]]:
+        return names_by_target(self._aliases) if self._aliases else {}
 
     def ancestors(self, number: int) -> list[Ancestor]:
         stored = self._ancestors and self._ancestors.get(number)
