@@ -54,11 +54,9 @@ class Homes:
     def _start_of_entries(self, module: Module) -> Place | None:
         """Return the first of them on the page that has more than half."""
         package = self._index.scope(scopes.PACKAGE, self._generation.site(module.site).package)
-        own = [
-            at
-            for _, at in self._in_module(module, package)
-            if self._generation.module(at.module).site == module.site
-        ]
+        # A page's methods may be stored before their classes.
+        found = sorted(self._in_module(module, package), key=lambda each: bool(each[0].parent))
+        own = [at for _, at in found if self._generation.module(at.module).site == module.site]
         pages = Counter(at.page for at in own)
         return next((at for at in own if 2 * pages[at.page] > len(own)), None)
 
