@@ -59,10 +59,23 @@ def connect() -> socket.socket:
 
 
 def answer_alone(method: str, status: str, header: str, message: str) -> None:
-    page = (
-        f'<!DOCTYPE html>\n<html lang="en"><title>{status}</title>'
-        f"<h1>{status}</h1><p>{message}</p></html>\n"
-    )
+    from html import escape
+    from urllib.parse import parse_qs
+
+    arguments = parse_qs(variable("QUERY_STRING", QUERY_BYTES))
+    query = " ".join(text for name in ("hoogle", "q", "scope") for text in arguments.get(name, []))
+    page = f"""<!DOCTYPE html>
+<html lang="en">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<meta name="color-scheme" content="light dark">
+<title>{status}</title>
+<form role="search" action="{variable("SCRIPT_NAME", PATH_BYTES)}/">
+<input name="q" dir="auto" value="{escape(query)}" aria-label="Search by name, type or words">
+<button>Search</button>
+</form>
+<main><h1>{status}</h1><p>{message}</p></main>
+</html>
+"""
     head = f"Status: {status}\r\nContent-Type: text/html; charset=utf-8\r\n{header}\r\n\r\n"
     sys.stdout.buffer.write((head if method == "HEAD" else head + page).encode())
 

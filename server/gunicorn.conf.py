@@ -17,7 +17,10 @@ worker_connections = _files * 3 // 4
 # Also the time that a client has to send its request.
 keepalive = 5
 graceful_timeout = 10
-# A long query, percent-encoded, is over gunicorn's default.
-limit_request_line = 8190
+# The longest query takes 12,000 bytes in a URL, and any other value is capped at 8,190. With 0,
+# gunicorn's fast parser stops at 1 MB.
+limit_request_line = 0
+# The application reads X-Forwarded-Proto itself. gunicorn would refuse two that differ.
+secure_scheme_headers: dict[str, str] = {}
 loglevel = "warning"
 control_socket_disable = True

@@ -5,7 +5,9 @@ import os
 import re
 import runpy
 import socket
+import stat
 import sys
+import sysconfig
 from argparse import Namespace
 from pathlib import Path
 from typing import Any
@@ -34,6 +36,7 @@ def serve(options: Namespace) -> None:
 def run_server(settings: Settings, host: str, port: int, workers: int | None) -> None:
     from gunicorn.app.base import BaseApplication
 
+    settings = settings.with_environment()
     open_generation(settings.index_path, is_verified=True)
     # Binding here gives a clear error at once, where gunicorn would retry for seconds.
     try:
@@ -70,10 +73,16 @@ def run_server(settings: Settings, host: str, port: int, workers: int | None) ->
 def install_cgi(options: Namespace) -> None:
     settings = web_settings(options)
     if options.direct:
+        settings = settings.with_environment()
         open_generation(settings.index_path, is_verified=True)
         home = str(Path(__file__).resolve().parents[2])
         values: dict[str, object] = {"PACKAGE_HOME": home, "SETTINGS": settings._asdict()}
         script = _filled("direct.cgi", sys.executable, "-I", values)
+        libraries = sysconfig.get_path("stdlib"), sysconfig.get_path("purelib"), home
+        _warn_if_private("run this Python and hayoo", sys.executable, *libraries)
+        _warn_if_private("read the index", settings.index_path)
+        if settings.theme:
+            _warn_if_private("read the theme", settings.theme)
     elif settings != Settings(settings.index_path):
         raise HayooError("Give the page's options to `hayoo serve`: this script only relays to it.")
     else:
@@ -88,6 +97,7 @@ def install_cgi(options: Namespace) -> None:
             _SYSTEM_PYTHON if os.path.exists(_SYSTEM_PYTHON) else os.path.realpath(sys.executable)
         )
         script = _filled("hayoo.cgi", python, "-IS", _server_values(options.server))
+        _warn_if_private("run this Python", python)
     target = Path(options.folder) / "hayoo.cgi"
     target.parent.mkdir(parents=True, exist_ok=True)
     temporary = target.with_suffix(".tmp")
@@ -95,6 +105,19 @@ def install_cgi(options: Namespace) -> None:
     temporary.chmod(0o755)
     temporary.replace(target)
     print(f"Wrote {target}", file=sys.stderr)
+
+
+def _warn_if_private(action: str, *paths: str) -> None:
+    """Only a warning, since the web server may run the script as its owner or in its group."""
+    for path in map(Path, paths):
+        for step in (*reversed(path.parents), *reversed(path.resolve().parents), path):
+            if not step.stat().st_mode & stat.S_IXOTH:
+                print(
+                    f"hayoo: The web server's user may be unable to {action}, because {step} is "
+                    "closed to other users. Open it to that user, or move what it holds.",
+                    file=sys.stderr,
+                )
+                return
 
 
 def _server_values(url: str) -> dict[str, object]:

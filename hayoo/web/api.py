@@ -19,6 +19,7 @@ from hayoo.answers.snapshot import Snapshot
 from hayoo.common import limits
 from hayoo.common.errors import IndexUnavailableError, QueryError
 from hayoo.web.service import NO_INDEX, Service, whole_number
+from hayoo.web.templates import Templates
 
 _MOST_COMPLETIONS = 50
 _encode = msgspec.json.Encoder().encode
@@ -26,6 +27,7 @@ _encode = msgspec.json.Encoder().encode
 
 class Call(NamedTuple):
     service: Service
+    templates: Templates
     environ: WSGIEnvironment
     arguments: dict[str, list[str]]
 
@@ -69,7 +71,11 @@ def _health(call: Call) -> Reply:
     if not snapshot.search("kind:package", limit=1).hits:
         raise IndexUnavailableError("The index lists no package.")
     settings = snapshot.generation.settings
-    return Reply({"status": "ok", "built": settings["built"], **settings["counts"]})
+    health = {"status": "ok", "built": settings["built"], **settings["counts"]}
+    # Searching still works, so a load balancer should not take this server away.
+    if faulty := call.templates.faulty_files():
+        health |= {"status": "degraded", "faulty_theme_files": faulty}
+    return Reply(health)
 
 
 def hoogle_query(arguments: Callable[[str], list[str]]) -> str:
@@ -101,12 +107,12 @@ def _hoogle(call: Call) -> Reply:
 _ROUTES = {"/api/search": _search, "/api/complete": _complete, "/healthz": _health}
 
 
-def with_api(service: Service, pages: WSGIApplication) -> WSGIApplication:
+def with_api(service: Service, templates: Templates, pages: WSGIApplication) -> WSGIApplication:
     origins = service.settings.origins
 
     def application(environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
         query = environ.get("QUERY_STRING", "").encode("latin-1").decode(errors="replace")
-        call = Call(service, environ, parse_qs(query))
+        call = Call(service, templates, environ, parse_qs(query))
         path, method = environ.get("PATH_INFO") or "/", environ["REQUEST_METHOD"]
         route = _hoogle if path == "/" and "mode" in call.arguments else _ROUTES.get(path)
         if route is None:

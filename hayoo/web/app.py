@@ -1,11 +1,12 @@
 """Puts the routes together, with the headers and the error replies that they share."""
 
+import posixpath
 import re
 from collections.abc import Iterable
-from urllib.parse import unquote
+from urllib.parse import quote, unquote, urlsplit
 from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 
-from flask import Flask, Response, render_template
+from flask import Flask, Response, request
 from werkzeug.exceptions import HTTPException
 from werkzeug.middleware.proxy_fix import ProxyFix
 
@@ -19,6 +20,7 @@ from hayoo.web.packages import packages
 from hayoo.web.pages import pages
 from hayoo.web.service import NO_INDEX, Service
 from hayoo.web.settings import Settings
+from hayoo.web.templates import Templates, render_template
 from hayoo.web.theme import Theme, compress
 
 _POLICY = (
@@ -44,7 +46,11 @@ def create_app(settings: Settings, is_daemon: bool = False) -> Flask:
     Theme(settings.theme).install(app)
     for routes in (docs, guide, packages, pages):
         app.register_blueprint(routes)
-    routed = _despite_damage(service, with_api(service, app.wsgi_app))
+    templates = Templates(app, settings.theme)
+    if is_daemon:
+        # This logs them before any visitor comes.
+        templates.faulty_files()
+    routed = _despite_damage(service, with_api(service, templates, app.wsgi_app))
     logged = with_request_log(settings.request_log, routed)
     app.wsgi_app = _behind_proxy(logged)  # type: ignore[assignment]
 
@@ -53,6 +59,8 @@ def create_app(settings: Settings, is_daemon: bool = False) -> Flask:
         response.headers["X-Content-Type-Options"] = "nosniff"
         response.headers["Referrer-Policy"] = "same-origin"
         response.headers.setdefault("Content-Security-Policy", _POLICY)
+        if response.location:
+            response.location = _relative(response.location)
         return compress(response)
 
     @app.errorhandler(IndexUnavailableError)
@@ -77,6 +85,19 @@ def create_app(settings: Settings, is_daemon: bool = False) -> Flask:
 
 def _failure(status: int, message: str) -> Response:
     return Response(render_template("error.html", status=status, message=message), status)
+
+
+def _relative(location: str) -> str:
+    """Some proxies put the mount path before any absolute path on their host, a second time."""
+    target = urlsplit(location)
+    if not target.path.startswith("/") or (
+        target.netloc and not location.startswith(request.host_url)
+    ):
+        return location
+    here = posixpath.dirname(quote(request.script_root + request.path))
+    folder, file = posixpath.split(quote(unquote(target.path)))
+    path = f"{posixpath.relpath(folder, here)}/{file}"
+    return target._replace(scheme="", netloc="", path=path).geturl()
 
 
 def _despite_damage(service: Service, application: WSGIApplication) -> WSGIApplication:

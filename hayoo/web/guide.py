@@ -5,13 +5,14 @@ from datetime import UTC, datetime
 from typing import Any
 from weakref import WeakKeyDictionary
 
-from flask import Blueprint, render_template
+from flask import Blueprint
 
 from hayoo.answers import examples
 from hayoo.answers.advice import Offer
 from hayoo.answers.snapshot import Snapshot
 from hayoo.common.naming import age
 from hayoo.web.context import service
+from hayoo.web.templates import render_template
 
 guide = Blueprint("guide", __name__)
 

@@ -4,7 +4,7 @@ from itertools import groupby
 from operator import attrgetter
 from urllib.parse import quote, urlencode
 
-from flask import Blueprint, abort, redirect, render_template, request
+from flask import Blueprint, abort, redirect, request
 from werkzeug import Response as BaseResponse
 
 from hayoo.answers.members import members_of, modules_of
@@ -13,6 +13,7 @@ from hayoo.index.format.generation import Generation
 from hayoo.index.format.sites import Site
 from hayoo.model.kinds import PROSE, SECTION
 from hayoo.web.context import docs_root, root, service
+from hayoo.web.templates import render_template
 
 packages = Blueprint("packages", __name__)
 

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from flask import Blueprint, Response, render_template, request
+from flask import Blueprint, Response, request
 
 from hayoo.answers import advice
 from hayoo.answers.facets import active_filters, cloud, facets
@@ -15,6 +15,7 @@ from hayoo.web.api import hoogle_query
 from hayoo.web.context import docs_root, package_url, service
 from hayoo.web.guide import overview
 from hayoo.web.service import whole_number
+from hayoo.web.templates import render_template
 
 pages = Blueprint("pages", __name__)
 for helper in (

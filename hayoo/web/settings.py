@@ -17,11 +17,21 @@ class Settings(NamedTuple):
 
     @classmethod
     def from_environment(cls) -> "Settings":
-        origins, *paths = (
+        return cls(default_index()).with_environment()
+
+    def with_environment(self) -> "Settings":
+        """Take from the variables whatever is not set yet."""
+        origins, theme, request_log, miss_log = (
             os.environ.get(f"HAYOO_{name}", "")
             for name in ("ALLOW_ORIGIN", "THEME", "REQUEST_LOG", "MISS_LOG")
         )
-        return cls(default_index(), tuple(origins.split()), *paths).checked()
+        return Settings(
+            self.index_path,
+            self.origins or tuple(origins.split()),
+            self.theme or theme,
+            self.request_log or request_log,
+            self.miss_log or miss_log,
+        ).checked()
 
     def checked(self) -> "Settings":
         origins = tuple(origin.strip().rstrip("/").lower() for origin in self.origins)

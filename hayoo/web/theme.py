@@ -2,11 +2,11 @@
 
 import gzip
 import mimetypes
+import os
 from pathlib import Path
 from zlib import crc32
 
 from flask import Flask, Response, abort, request
-from jinja2 import ChoiceLoader, FileSystemLoader, PrefixLoader
 from werkzeug.security import safe_join
 
 from hayoo.common.resources import data_folder
@@ -22,24 +22,19 @@ class Theme:
         self._folders = [*([Path(folder)] if folder else []), data_folder("static")]
 
     def install(self, app: Flask) -> None:
-        loaders = [FileSystemLoader(f / "templates", encoding="utf-8-sig") for f in self._folders]
-        # `{% extends "hayoo/base.html" %}` lets a replacement change one block of the original.
-        app.jinja_loader = ChoiceLoader([*loaders, PrefixLoader({"hayoo": loaders[-1]})])
         app.add_url_rule("/assets/<path:name>", view_func=self.serve)
         app.context_processor(self._values)
 
     def _find(self, *names: str) -> Path | None:
         paths = (safe_join(str(folder), name) for folder in self._folders for name in names)
-        return next(
-            (Path(path) for path in paths if path and "\0" not in path and Path(path).is_file()),
-            None,
-        )
+        files = (path for path in paths if path and os.path.isfile(path))
+        return next((Path(file) for file in files if os.access(file, os.R_OK)), None)
 
     def _values(self) -> dict[str, object]:
         title = self._find("title.txt")
         logo = self._find(*(f"assets/{name}" for name in _LOGOS))
         return {
-            "title": title.read_text(encoding="utf-8-sig").strip() if title else "",
+            "title": title.read_text("utf-8-sig", errors="replace").strip() if title else "",
             "logo": logo.name if logo else "",
             "asset": self.url,
         }

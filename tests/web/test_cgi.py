@@ -1,9 +1,14 @@
 import json
 import shutil
 import subprocess
+import sys
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from urllib.parse import quote
 
 import pytest
-from support import fetch, free_port, run
+from playwright.sync_api import expect
+from support import BIN, fetch, free_port, run, serving
 from webservers import apache, lighttpd
 
 pytestmark = pytest.mark.slow
@@ -96,3 +101,42 @@ def test_line_breaks_in_variables_reach_no_header(scripts):
     attack = "/x HTTP/1.0\r\nHost: y\r\n\r\n"
     head, _ = call(scripts, "relay", PATH_INFO=attack, QUERY_STRING=attack, SCRIPT_NAME=attack)
     assert head.startswith("Status: 404")
+
+
+def test_the_relay_s_own_page_keeps_the_query_for_another_try(browser, sample_index, tmp_path):
+    port, query = free_port(), 'cook OR "<b>é"'
+    run("cgi", "install", tmp_path / "www", "--server", f"http://127.0.0.1:{port}")
+    with lighttpd(tmp_path / "www", tmp_path / "work") as url, browser.new_page() as page:
+        assert page.goto(f"{url}/hayoo.cgi/help?q={quote(query)}").status == 503
+        expect(page.get_by_role("textbox")).to_have_value(query)
+        command = [BIN / "hayoo", "serve", "--index", sample_index, "--port", port, "--workers", 1]
+        with serving(command, port):
+            page.get_by_role("button", name="Search").click()
+            expect(page.locator(".hit .name").first).to_have_text("cook", timeout=30_000)
+
+
+@pytest.fixture
+def public_folder():
+    """pytest's own folders are closed to other users."""
+    with TemporaryDirectory(dir="/tmp") as folder:
+        Path(folder).chmod(0o755)
+        yield Path(folder)
+
+
+def test_direct_warns_of_what_other_users_cannot_reach(sample_index, public_folder):
+    home = public_folder / "home"
+    shutil.copytree(sample_index, home / "index")
+    (home / "index").chmod(0o755)
+    (home / "environment").symlink_to(sys.prefix)
+    command = [home / "environment/bin/python", BIN / "hayoo", "cgi", "install", public_folder]
+    command += ["--direct", "--index", home / "index"]
+
+    def warnings(mode):
+        home.chmod(mode)
+        return subprocess.run(command, capture_output=True, text=True, check=True).stderr
+
+    closed, opened = warnings(0o750), warnings(0o755)
+    assert f"run this Python and hayoo, because {home} is closed" in closed
+    assert f"read the index, because {home} is closed" in closed
+    assert str(home) not in opened
+    assert "read the index" not in opened
