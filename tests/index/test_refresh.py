@@ -417,3 +417,16 @@ def test_a_site_that_no_chain_knows_is_said_to_be_prose(tmp_path, command):
     (tmp_path / "site/api.html").write_text(BACK_SOON)
     assert "docs/extending.md" in command("index", tmp_path / "site")
     assert "Warning" not in command("index", tmp_path / "site", "--prose")
+
+
+@pytest.mark.parametrize("ending", ["</body></html>", ""])
+def test_a_guide_is_cut_short_only_if_it_has_lost_its_end(tmp_path, index, ending):
+    start = "<html><body><h1>Soup</h1><p>Boil water.</p>"
+    (tmp_path / "guide").mkdir()
+    (tmp_path / "guide/meals.html").write_text(f"{start}<h1>Toast</h1><p>Slice bread.</p>{ending}")
+    hayoo.build(tmp_path / "guide", index, prose=True)
+    (tmp_path / "guide/meals.html").write_text(start)
+    for _ in range(2):
+        warnings = hayoo.build([], index).warnings
+        assert any("meals.html is cut short" in each for each in warnings) == bool(ending)
+        assert names(hayoo.open(index).search("toast")) == ["Toast"] * bool(ending)

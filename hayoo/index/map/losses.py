@@ -151,7 +151,9 @@ class _Comparison:
     def _is_read_as_before(self, page: _Page) -> bool:
         """Where prose is wanted, a notice in place of a generator's page is read too."""
         now = self._read.get(page.place)
-        return now is not None and (now.package.root is not None or page.package.root is None)
+        if now is None or _is_cut_short(page, now):
+            return False
+        return now.package.root is not None or page.package.root is None
 
     def sign_of_failure(
         self, site: Gathered, successor: Gathered | None, lost: list[_Page]
@@ -161,8 +163,9 @@ class _Comparison:
             here = f"{(successor or site).root}/{page.path}"
             if reason := self._damaged.get(here) or self._damaged.get(relative):
                 return f"{relative} is now skipped ({reason})"
-            if page.place in self._read:
-                return f"no chain knows {relative} now"
+            if now := self._read.get(page.place):
+                is_cut = _is_cut_short(page, now)
+                return f"{relative} is cut short" if is_cut else f"no chain knows {relative} now"
             for path in (relative, *map(str, Path(relative).parents)):
                 if reason := self._unreachable.get(path) or self._unreachable.get(f"{path}/"):
                     return reason
@@ -183,6 +186,11 @@ class _Comparison:
     def still_has_part(self, folder: FolderState, parts: Path) -> bool:
         """A folder with an unreadable page is extracted again, under the same name."""
         return folder.key not in self._keys and (parts / folder.key).exists()
+
+
+def _is_cut_short(before: _Page, now: _Page) -> bool:
+    was_closed = before.package.unclosed is not None and before.file not in before.package.unclosed
+    return was_closed and now.file in (now.package.unclosed or ())
 
 
 def _pages(site: Gathered) -> Iterator[_Page]:

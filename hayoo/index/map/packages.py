@@ -31,6 +31,8 @@ class PackageHeader(msgspec.Struct, frozen=True):
     member: str = ""
     # The human language of most of its sections, unless that is English.
     translation: str = ""
+    # Its pages that do not end with `</html>`, if that is known. People leave it out of prose.
+    unclosed: list[str] | None = None
 
 
 def ancestor(folder: Path, levels: int) -> Path:

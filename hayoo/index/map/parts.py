@@ -22,7 +22,7 @@ from hayoo.index.workers import working_on
 from hayoo.languages import language
 from hayoo.model.entry import Entry, ExtractedPage, Instance, Link
 from hayoo.model.reader import RawPage
-from hayoo.readers.html.chain import Chain
+from hayoo.readers.html.chain import Chain, is_closed
 from hayoo.readers.pages import Readers
 from hayoo.sources.pages import Folder, read_page
 
@@ -144,6 +144,7 @@ def extract_folder(
         raise SourceError(f"{home} has gone since it was listed, or a worker cannot see it.")
     extracts: dict[str, ExtractedPage] = {}
     skipped = []
+    closed = set()
     votes: Counter[str] = Counter()
     readers = Readers(chains)
     last_resorts = {page for page in folder.pages if readers.reader_of(page.name).is_last_resort}
@@ -159,6 +160,8 @@ def extract_folder(
                 skipped.append(Skip(page.name, extract.skipped, extract.skipped, is_sound=True))
             else:
                 extracts[page.name] = extract
+                if is_closed(content):
+                    closed.add(page.name)
         except PageError as error:
             skipped.append(Skip(page.name, error.reason, str(error)))
         except MemoryError:
@@ -173,7 +176,8 @@ def extract_folder(
     for header in group_pages(folder.path, extracts):
         listed = _instances_by_page({file: extracts[file] for file in header.files})
         own = {f: list(_page_parts(extracts[f], listed.get(f, []))) for f in header.files}
-        headers.append(msgspec.structs.replace(header, checksum=_checksum(own)))
+        unclosed = [file for file in header.files if file not in closed]
+        headers.append(msgspec.structs.replace(header, checksum=_checksum(own), unclosed=unclosed))
         pages |= own
     stats = {page.name: (page.size, page.modified) for page in folder.pages}
     aliases = commonest(votes)

@@ -109,7 +109,7 @@ class Chain(Settings, frozen=True):
         if not self.always_utf8:
             content = _as_utf8(content)
         # People leave the last tag out, but no generator does.
-        if self.language != PROSE and b"</html" not in content[-4096:].lower():
+        if self.language != PROSE and not is_closed(content):
             raise PageError("truncated page", "it does not end with </html>")
         for cut in self.cut:
             content = cut.apply(content)
@@ -154,6 +154,10 @@ class Chain(Settings, frozen=True):
             for name in filter(values.get, values):
                 add(entry, "field", values[name]).set("name", name)
         return page
+
+
+def is_closed(content: bytes) -> bool:
+    return b"</html" in content[-4096:].lower()
 
 
 def recognise(content: bytes, chains: Sequence[Chain]) -> Chain:
