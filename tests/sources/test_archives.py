@@ -13,7 +13,8 @@ from support import ROOT, SAMPLE, copy_sample, replace_in_pages
 
 import hayoo
 from hayoo.common import limits
-from hayoo.sources.folder import BAD_NAME
+from hayoo.sources.folder import BAD_NAME, local_page
+from hayoo.sources.pages import read_page
 from hayoo.web.app import create_app
 from hayoo.web.settings import Settings
 
@@ -88,9 +89,11 @@ def test_the_size_limit_holds_after_gunzipping(tmp_path, folder, monkeypatch):
     monkeypatch.setattr(limits, "PAGE_BYTES", 100_000)
     files = {"Supper.html": SUPPER, "Big.html.gz": gzip.compress(SUPPER + b" " * 100_000)}
     archive = write(tmp_path / "site.zip", files)
-    shutil.unpack_archive(archive, tmp_path / "docs")
-    for source in (archive, tmp_path / "docs"):
-        assert hayoo.build(source, folder / source.name).skipped == {"oversized page": 1}
+    assert hayoo.build(archive, folder).skipped == {"oversized page": 1}
+    page = tmp_path / "Big.html.gz"
+    page.write_bytes(files[page.name])
+    with pytest.raises(hayoo.HayooError, match="oversized page"):
+        read_page(tmp_path, local_page(page.name, page.stat()))
 
 
 def test_gzipped_pages_count_towards_an_archives_limit(tmp_path, folder):
