@@ -157,6 +157,8 @@ class Inventory:
     def with_losses_kept(self, state: SourceState, earlier: SourceState) -> SourceState:
         unreachable = self._unreachable.get(state.source.location)
         is_meant = state.source.may_leave_out_pages_of(earlier.source)
+        # A source that gains an API gives up its prose.
+        is_meant |= state.has_api and not (earlier.has_api or state.with_prose)
         if unreachable is None or is_meant or state.folders == earlier.folders:
             return state
         home = workspace(self._index, state.source).resolve()
