@@ -13,6 +13,7 @@ from hayoo.common import limits
 from hayoo.common.errors import ConfigError, suggest
 
 Record = TypeVar("Record")
+_QUICK_LOADER = yaml.CSafeLoader if yaml.__with_libyaml__ else yaml.SafeLoader
 
 
 class Settings(msgspec.Struct, forbid_unknown_fields=True, frozen=True):
@@ -57,6 +58,12 @@ def read_yaml(path: Path) -> dict[str, Any]:
     if content is not None and not isinstance(content, dict):
         raise ConfigError(f"{path}: expected 'key: value' lines at the top level.")
     return content or {}
+
+
+def read_shipped_yaml(path: Path) -> dict[str, Any]:
+    """Our own files need no checks, and the careful reader would take half of a small build."""
+    content: dict[str, Any] = yaml.load(path.read_bytes(), _QUICK_LOADER)
+    return content
 
 
 def convert(raw: object, record: type[Record], origin: object) -> Record:

@@ -9,7 +9,7 @@ import msgspec
 from hayoo.common.errors import ConfigError, suggest
 from hayoo.common.resources import data_folder
 from hayoo.common.xpath import check_xpath
-from hayoo.common.yamlfile import Settings, check_pattern, convert, read_yaml
+from hayoo.common.yamlfile import Settings, check_pattern, convert, read_shipped_yaml, read_yaml
 from hayoo.index.format.analysis import Analyzer, StepSetting
 from hayoo.index.format.settings import default_ranking
 from hayoo.index.map.policies import Policies, Share
@@ -137,9 +137,11 @@ def resolve_config(custom: dict[str, Any], origin: object = "the index's configu
     folder = data_folder("contexts")
     policies = convert(custom, _ConfigFile, origin).policies
     contexts = [
-        c for name in ("api", "site") for c in read_yaml(folder / f"{name}.yaml")["contexts"]
+        c
+        for name in ("api", "site")
+        for c in read_shipped_yaml(folder / f"{name}.yaml")["contexts"]
     ]
-    chains = [read_yaml(path) for path in sorted(data_folder("transforms").glob("*.yaml"))]
+    chains = [read_shipped_yaml(path) for path in sorted(data_folder("transforms").glob("*.yaml"))]
     contexts = _merge_named(contexts, custom.get("contexts", []), "contexts", origin)
     chains = _merge_named(chains, custom.get("transforms", []), "transforms", origin)
     ranking = default_ranking()

@@ -47,9 +47,9 @@ def default_ranking() -> dict[str, Any]:
     from pathlib import Path
 
     from hayoo.common.resources import data_folder
-    from hayoo.common.yamlfile import read_yaml
+    from hayoo.common.yamlfile import read_shipped_yaml, read_yaml
 
-    ranking: dict[str, Any] = read_yaml(data_folder("contexts") / "ranking.yaml")["ranking"]
+    ranking: dict[str, Any] = read_shipped_yaml(data_folder("contexts") / "ranking.yaml")["ranking"]
     for rules in all_languages():
         path = Path(rules.folder or "", "ranking.yaml")
         own = read_yaml(path) if rules.folder and path.is_file() else {}
