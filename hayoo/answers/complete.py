@@ -70,7 +70,7 @@ def _candidates(snapshot: Snapshot, text: str) -> tuple[str, Iterator[str]]:
 def _words(snapshot: Snapshot, query: ParsedQuery, typed: str, qualifier: str) -> Iterator[str]:
     """Yield the names of the best hits, then the words in their docs."""
     start = fold(typed)
-    docs, work = [], Work()
+    docs, names, work = [], set[str](), Work()
     for _ in range(_ROUNDS):
         hits = snapshot.rank(query, _HITS_PER_ROUND, work).hits
         definitions = [snapshot.generation.definition(hit.number) for hit in hits]
@@ -80,6 +80,7 @@ def _words(snapshot: Snapshot, query: ParsedQuery, typed: str, qualifier: str) -
             elif fold(definition.name).startswith(start) and not (
                 qualifier and definition.kind in CONTAINERS
             ):
+                names.add(fold(definition.name))
                 yield qualifier + definition.name
         docs += [definition.doc for definition in definitions]
         if len(hits) < _HITS_PER_ROUND or work.is_spent():
@@ -91,7 +92,8 @@ def _words(snapshot: Snapshot, query: ParsedQuery, typed: str, qualifier: str) -
         query = query.excluding(seen)
     if typed.isalpha() and not qualifier:
         for doc in docs:
-            yield from re.findall(rf"\b{re.escape(start)}[^\W\d_]*\b", fold(doctext.plain(doc)))
+            words = re.findall(rf"\b{re.escape(start)}[^\W\d_]*\b", fold(doctext.plain(doc)))
+            yield from (word for word in words if word not in names)
 
 
 def _type_names(snapshot: Snapshot, typed: str) -> Iterator[str]:

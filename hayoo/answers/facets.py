@@ -20,6 +20,7 @@ from hayoo.search.work import Work
 _VALUES = 6
 _SHARE_OF_WORK = 0.5
 _LANGUAGES = 10
+_LARGEST_KINDS = 4
 _CLOUD_WORDS = 24
 _CLOUD_SIZES = 5
 _KIND_FACETS = {kind: group for group in ("function", "type") for kind in KIND_GROUPS[group]}
@@ -68,9 +69,18 @@ def facets(ranking: Ranking, best: Sequence[Hit]) -> dict[str, list[Choice]]:
         counts = (
             _count_all(ranking, key, chosen) if reading.type_text is None else _count(best, key)
         )
+        if key == "kind":
+            chosen = _kinds(chosen, counts)
         text = reading.text.strip()
         found[key] = [Choice(v, counts[fold(v)], f"{text} {_spelt(key, v)}") for v in chosen]
     return {key: choices for key, choices in found.items() if choices}
+
+
+def _kinds(of_best: list[str], counts: Counter[str]) -> list[str]:
+    """Return the kinds of the best hits and the largest kinds, the largest first."""
+    # `kind:value` names a whole group, so no filter gives the entries of that kind alone.
+    kinds = [k for k, _ in counts.most_common() if k in _KIND_FACETS or k not in KIND_GROUPS]
+    return [kind for rank, kind in enumerate(kinds) if rank < _LARGEST_KINDS or kind in of_best]
 
 
 def _spelt(key: str, value: str) -> str:

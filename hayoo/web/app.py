@@ -66,7 +66,7 @@ def create_app(settings: Settings, is_daemon: bool = False) -> Flask:
     @app.errorhandler(IndexUnavailableError)
     def no_index(error: IndexUnavailableError) -> Response:
         service.report(error)
-        return _failure(503, NO_INDEX)
+        return _without_index()
 
     @app.errorhandler(HTTPException)
     def http_error(error: HTTPException) -> Response:
@@ -78,9 +78,16 @@ def create_app(settings: Settings, is_daemon: bool = False) -> Flask:
     def unexpected(error: Exception) -> Response:
         if not service.drop_if_damaged(error):
             raise error
-        return _failure(503, NO_INDEX)
+        return _without_index()
 
     return app
+
+
+def _without_index() -> Response:
+    """The header lets the page's script tell this 503 from that of a relay or a proxy."""
+    response = _failure(503, NO_INDEX)
+    response.headers["Hayoo-Error"] = NO_INDEX
+    return response
 
 
 def _failure(status: int, message: str) -> Response:

@@ -23,6 +23,7 @@ for helper in (
     rendering.direction,
     rendering.documentation,
     rendering.import_line,
+    rendering.prose,
     rendering.snippet,
     rendering.language_label,
     package_url,
@@ -76,6 +77,8 @@ def _answer(snapshot: Snapshot, text: str) -> dict[str, Any]:
         "previous_offset": max(offset - _PAGE_HITS, 0) if offset else None,
         "filters": active_filters(ranking.reading),
         "facets": facets(ranking, best),
+        "are_facets_exact": ranking.reading.type_text is None
+        or (found.total_is_exact and found.total <= _SURVEYED_HITS),
         "cloud": cloud(ranking, best),
         "nearest": None if ranking.hits else advice.nearest(snapshot, ranking.reading, found),
     }

@@ -16,8 +16,8 @@ from hayoo.model.kinds import PROSE, SECTION
 from hayoo.model.language import Language
 from hayoo.search.query.tree import Word
 from hayoo.search.text.index import Context, TextIndex
+from hayoo.web import bidi
 
-_RIGHT_TO_LEFT = ("ar", "ckb", "dv", "fa", "he", "ps", "sd", "ug", "ur", "yi")
 _LINK = re.compile(r'<a href="([^"]*)">')
 _HEADING = re.compile(r"<(/?)h\d>")
 # Two letters of a script without spaces count as a word, as they do in the index.
@@ -36,7 +36,8 @@ def declaration(hit: Hit) -> Markup:
     name_start = hit._name_start()
     pieces, position = [], 0
     if name_start < 0 or hit.kind == SECTION:
-        return Markup('<a class="name" href="{}">{}</a>').format(hit.url, text)
+        heading = prose(hit, text) if hit.kind == SECTION else text
+        return Markup('<a class="name" href="{}">{}</a>').format(hit.url, heading)
     for token in re.finditer(hit._rules.token, text):
         start, end = token.span()
         if start < position:
@@ -63,9 +64,13 @@ def _style(token: str, rules: Language, is_before_name: bool) -> str:
     return "type" if token[0].isupper() else "symbol" if is_operator(token) else ""
 
 
-def direction(hit: Hit) -> str:
-    """`dir="auto"` goes by the first letter, and technical Arabic often starts with a Latin one."""
-    return "rtl" if hit.language in _RIGHT_TO_LEFT else "ltr"
+def direction(hit: Hit, text: str = "") -> str:
+    """Return the direction of one of the hit's texts or, with none, of its language."""
+    return bidi.direction(text, hit.language)
+
+
+def prose(hit: Hit, text: str, render: Callable[[str], Markup] = escape) -> Markup:
+    return bidi.isolated(text, render) if direction(hit, text) == "rtl" else render(text)
 
 
 def documentation(hit: Hit) -> Markup:
@@ -75,7 +80,7 @@ def documentation(hit: Hit) -> Markup:
 
     # The docs' own headings would break the outline of the page.
     html = _HEADING.sub(lambda tag: "</b></p>" if tag[1] else "<p><b>", hit.doc)
-    return Markup(_LINK.sub(mend, html))
+    return Markup(bidi.directed(_LINK.sub(mend, html), hit.language))
 
 
 def word_test(words: Iterable[Word], index: TextIndex) -> Callable[[Hit, str], bool]:
@@ -85,18 +90,18 @@ def word_test(words: Iterable[Word], index: TextIndex) -> Callable[[Hit, str], b
 
     @cache
     def test_for(language: str) -> Callable[[str], bool]:
-        prose = contexts["content"].in_language(language) if language else contexts["description"]
-        return cache(_word_test(texts, prose))
+        context = contexts["content"].in_language(language) if language else contexts["description"]
+        return cache(_word_test(texts, context))
 
     return lambda hit, word: test_for(hit.language * (hit.kind == SECTION))(word)
 
 
-def _word_test(texts: list[str], prose: Context) -> Callable[[str], bool]:
-    stems = {stem for text in texts for stem in prose.analyzer.terms(text)}
-    starts = tuple(text.lower() for text in texts if len(text) > 2 and prose.analyzer.terms(text))
+def _word_test(texts: list[str], context: Context) -> Callable[[str], bool]:
+    stems = {stem for text in texts for stem in context.analyzer.terms(text)}
+    starts = tuple(text.lower() for text in texts if len(text) > 2 and context.analyzer.terms(text))
     return lambda word: (
         bool(stems)
-        and (word.lower().startswith(starts) or not stems.isdisjoint(prose.analyzer.terms(word)))
+        and (word.lower().startswith(starts) or not stems.isdisjoint(context.analyzer.terms(word)))
     )
 
 
@@ -106,15 +111,19 @@ def snippet(hit: Hit, is_asked_in: Callable[[Hit, str], bool]) -> Markup:
     if hit.kind == SECTION or not is_asked(hit.name):
         for text in hit._previews().values():
             best = max(best, _densest(text, is_asked), key=lambda t: _variety(t, is_asked))
+    return prose(hit, best, partial(_marked, is_asked))
+
+
+def _marked(is_asked: Callable[[str], bool], text: str) -> Markup:
     pieces, position = [], 0
-    for word in _WORD.finditer(best):
+    for word in _WORD.finditer(text):
         if is_asked(word[0]):
             pieces += [
-                escape(best[position : word.start()]),
+                escape(text[position : word.start()]),
                 Markup("<mark>{}</mark>").format(word[0]),
             ]
             position = word.end()
-    return Markup().join([*pieces, escape(best[position:])])
+    return Markup().join([*pieces, escape(text[position:])])
 
 
 def _variety(text: str, is_asked: Callable[[str], bool]) -> int:

@@ -3,6 +3,7 @@
 import gzip
 import mimetypes
 import os
+import re
 from pathlib import Path
 from zlib import crc32
 
@@ -15,6 +16,7 @@ from hayoo.web.context import root
 _LOGOS = ("logo.svg", "logo.png")
 _YEAR_SECONDS = 365 * 86400
 _TEXT_TYPES = ("text/", "image/svg")
+_IMPORT = re.compile(rb'^import .* from "\./[\w-]+\.js(?=")', re.MULTILINE)
 
 
 class Theme:
@@ -43,13 +45,23 @@ class Theme:
         """The URL changes with the file, so browsers may keep it. It is empty if there is none."""
         if (path := self._find(f"assets/{name}")) is None:
             return ""
-        return f"{root()}assets/{name}?v={crc32(path.read_bytes()):x}"
+        return f"{root()}assets/{name}?v={self._key(path):x}"
+
+    def _key(self, path: Path) -> int:
+        """Scripts import one another, so they share a key."""
+        if path.suffix != ".js":
+            return crc32(path.read_bytes())
+        scripts = {path, *(each for f in self._folders for each in f.glob("assets/[!.]*.js"))}
+        return crc32(b"".join(each.read_bytes() for each in sorted(scripts) if each.is_file()))
 
     def serve(self, name: str) -> Response:
         is_plain = len(name) < 200 and not any(part.startswith(".") for part in name.split("/"))
         if not is_plain or (path := self._find(f"assets/{name}")) is None:
             abort(404)
-        response = Response(path.read_bytes(), mimetype=mimetypes.guess_type(name)[0])
+        content = path.read_bytes()
+        if path.suffix == ".js":
+            content = _IMPORT.sub(rb"\g<0>?v=%x" % self._key(path), content)
+        response = Response(content, mimetype=mimetypes.guess_type(name)[0])
         response.cache_control.max_age = _YEAR_SECONDS if "v" in request.args else 3600
         return response
 

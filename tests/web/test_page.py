@@ -201,7 +201,7 @@ def test_typing_updates_results_url_and_history(page, site):
 
 def test_a_late_reply_does_not_overwrite_a_newer_one(page):
     # Without this, aborting the first request would hide a fault in the ordering.
-    page.evaluate("AbortController.prototype.abort = () => {}")
+    page.evaluate("() => { const real = fetch; window.fetch = (url) => real(url); }")
     held = []
     page.route(re.compile(r"results\?q=cook"), lambda route: held.append(route))
     with page.expect_request(re.compile(r"results\?q=cook")):
