@@ -48,7 +48,12 @@ def page(slug: str, file: str = "") -> BaseResponse:
     site = generation.site(number)
     if site.slug != slug or site.url:
         return redirect(_relative_locator(generation, file).file(number, file))
-    path = _served_path(generation, number, file) or abort(404)
+    path = _served_path(generation, number, file)
+    if path is None:
+        # Web servers add a folder's last slash, so sites have links without it.
+        if _served_path(generation, number, f"{file}/index.html"):
+            return redirect(_relative_locator(generation, file).file(number, f"{file}/"))
+        abort(404)
     if file.lower().endswith(_PAGES):
         response = _mended_page(generation, number, file, path)
     else:
@@ -93,9 +98,10 @@ def _mended_page(generation: Generation, site: int, file: str, path: Path) -> Ba
     with open_page() as opened:
         start = opened.read(_START_BYTES)
     if (target := refresh_target(start)) and not target.startswith(("//", "http:", "https:")):
-        url = _relative_locator(generation, file).link_from_site(site, file, target)
+        relative = _relative_locator(generation, file)
+        url = relative.link_from_site(site, file, target)
         # A browser takes the anchor along. A page that names itself only reloads.
-        if url and url.partition("#")[0] != _relative_locator(generation, file).file(site, file):
+        if url and re.split("[?#]", url)[0] != relative.file(site, file):
             return redirect(url)
     locator, folder = service().snapshot().locator(docs_root()), generation.site(site).folder
 

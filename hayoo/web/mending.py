@@ -8,16 +8,23 @@ from typing import IO
 _OUTWARD_LINK = re.compile(
     rb"""(?i:(href|src))\s*=\s*(["'])((?:file:|\.\./|/(?!/)|\$)(?:(?!\2)[^<])*+)\2"""
 )
+# A page that waits for a minute or more is there to be read.
 _REFRESH = re.compile(
-    rb"""<meta\s(?=[^<>]*http-equiv=["']?refresh)[^<>]*?\burl\s*=\s*'?([^"'<>]+)""", re.I
+    rb"""<meta\s(?=[^<>]*http-equiv\s*=\s*["']?refresh)[^<>]*?\bcontent\s*=\s*["']?"""
+    rb"""\s*[0-5]?\d(?:\.\d*)?\s*[;,]\s*url\s*=\s*'?([^"'<>]+)""",
+    re.I,
 )
+_COMMENT_OR_BODY = re.compile(rb"<!--.*?(?:-->|\Z)|<body.*", re.I | re.S)
 _CHUNK_BYTES = 1 << 20
 
 
 def refresh_target(start: bytes) -> str | None:
     """Return where the start of a page sends its reader. The sandbox would not follow that."""
-    found = _REFRESH.search(start.partition(b"<body")[0])
-    return unescape(found[1].decode(errors="replace")).strip() if found else None
+    found = _REFRESH.search(_COMMENT_OR_BODY.sub(b"", start))
+    if not found:
+        return None
+    # Browsers drop these from a URL, and a header cannot hold a line break.
+    return re.sub("[\t\r\n]", "", unescape(found[1].decode(errors="replace"))).strip()
 
 
 def with_links_mended(

@@ -1,7 +1,7 @@
 import re
 import socket
 from contextlib import ExitStack
-from urllib.parse import urlsplit
+from urllib.parse import urljoin, urlsplit
 
 import pytest
 from support import copy_sample, fetch, run
@@ -68,6 +68,45 @@ def test_docs_serves_nothing_outside_the_site(tmp_path, path):
     client = create_app(Settings(str(tmp_path / "index"))).test_client()
     assert client.get("/docs/supper-0.3/Supper.html").status_code == 200
     assert client.get(f"/docs/supper-0.3/{path}").status_code == 404
+
+
+def opened_at(client, path):
+    """Flask's client cannot follow a relative redirect."""
+    path = urlsplit(urljoin(path, client.get(path).location or "")).path
+    assert client.get(path).status_code == 200
+    return path
+
+
+@pytest.fixture
+def served_site(tmp_path):
+    site = copy_sample(tmp_path / "site", "supper")
+    hayoo.build(site, tmp_path / "index")
+    return site, create_app(Settings(str(tmp_path / "index"))).test_client()
+
+
+@pytest.mark.parametrize(
+    ("head", "opened"),
+    [
+        ('<meta http-equiv="refresh" content="0;url=Supper.html">', "Supper.html"),
+        ("""<META CONTENT="5; URL='Supper.html'" HTTP-EQUIV=Refresh>""", "Supper.html"),
+        ('<meta http-equiv="refresh" content="0;url=Supper.html?a=\n1">', "Supper.html"),
+        ('<meta http-equiv="refresh" content="0;url=old.html?again">', "old.html"),
+        ('<meta http-equiv="refresh" content="600;url=Supper.html">', "old.html"),
+        ('<!-- <meta http-equiv="refresh" content="0;url=Supper.html"> -->', "old.html"),
+    ],
+)
+def test_only_a_page_that_has_moved_redirects(served_site, head, opened):
+    site, client = served_site
+    (site / "old.html").write_text(f"<html><head>{head}</head><body>Old</body></html>")
+    assert opened_at(client, "/docs/supper-0.3/old.html") == f"/docs/supper-0.3/{opened}"
+
+
+def test_a_folder_opens_without_its_last_slash(served_site):
+    site, client = served_site
+    (site / "guide/start").mkdir(parents=True)
+    (site / "guide/start/index.html").write_text("<p>Start here.")
+    assert opened_at(client, "/docs/supper-0.3/guide/start") == "/docs/supper-0.3/guide/start/"
+    assert client.get("/docs/supper-0.3/guide").status_code == 404
 
 
 @pytest.mark.parametrize(
