@@ -83,9 +83,9 @@ def _served_path(generation: Generation, site: int, file: str) -> Path | None:
         return None
     name = path.name.lower()
     if path.is_relative_to(root):
-        is_served = name.endswith(_PAGES + ASSET_SUFFIXES) or _is_source(
-            str(path.relative_to(root))
-        )
+        within = str(path.relative_to(root))
+        is_wanted = name.endswith(_PAGES + ASSET_SUFFIXES) or _is_source(within)
+        is_served = is_wanted and "/." not in f"/{within}"
     else:
         is_served = _SHARED_THEMES in str(path) and name.endswith(ASSET_SUFFIXES)
     # Nix and Bazel make each page a link to elsewhere. Only an indexed page may be one.

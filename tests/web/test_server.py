@@ -45,6 +45,7 @@ def test_docs_are_sandboxed(client):
         "supper.cabal",
         "credentials.json",
         "notes.txt",
+        "shown.html",
         "_sources/link.txt",
         "src",
         "Supper.html%00",
@@ -61,6 +62,7 @@ def test_docs_serves_nothing_outside_the_site(tmp_path, path):
         site / "notes.txt",
     ):
         secret.write_text("secret")
+    (site / "shown.html").symlink_to(site / ".hidden.html")
     (site / "_sources").mkdir()
     (site / "_sources/link.txt").symlink_to(site / "credentials.json")
     (site / "link.css").symlink_to(tmp_path / "outside.html")
