@@ -12,6 +12,7 @@ import pytest
 from support import copy_sample, fetch, query_server, replace_in_pages, wait_until
 
 import hayoo
+from hayoo.index.format.store import current_generation
 
 pytestmark = pytest.mark.skipif(not Path("/proc/self/maps").exists(), reason="needs Linux's /proc")
 
@@ -39,7 +40,7 @@ class Published:
 
     @property
     def current(self):
-        return max(folder.name for folder in (self.index / "generations").iterdir())
+        return Path(current_generation(str(self.index))).name
 
     def mapped(self, process="self"):
         maps = Path(f"/proc/{process}/maps").read_text()
