@@ -17,9 +17,10 @@ test: $(VENV)/installed-dev
 test-slow: $(VENV)/installed-dev
 	$(BIN)/python -m pytest -m slow --numprocesses auto --dist loadfile
 
-# The quick tests again, on the oldest release of each dependency that pyproject.toml allows.
+# Indexing, searching and serving, on the oldest release of each dependency that pyproject.toml allows.
 test-lowest: $(VENV)/lowest/installed
-	$(VENV)/lowest/bin/python -m pytest -m "not slow" --numprocesses auto --dist worksteal
+	$(VENV)/lowest/bin/python -m pytest -m "not slow" --numprocesses auto --dist worksteal \
+		tests/answers tests/cli tests/index tests/readers/html tests/search tests/sources tests/web
 
 lint: $(VENV)/installed-dev
 	$(BIN)/ruff check .

@@ -31,6 +31,8 @@ from hayoo.search.scored import ScoredHit
 from hayoo.web import rendering
 
 _PROXY = Path(__file__).resolve().parents[1] / "server/nginx-password.conf"
+# Some pages have 90 MB, and take Chromium minutes.
+_LARGEST_BYTES = 3 << 20
 _IS_STYLED = """() => !document.querySelector('link[rel~=stylesheet], style')
     || [...document.styleSheets].some(sheet => { try { return sheet.cssRules.length } catch {} })"""
 _ANCHOR_STATE = """() => {
@@ -74,6 +76,8 @@ class Visitor:
 
     def outcome(self, url: str) -> tuple[str, str]:
         """Return what came of opening it, and the URL that is to blame."""
+        if (file := self._on_disk(url)) and file.stat().st_size > _LARGEST_BYTES:
+            return "too large to open", url
         self._page.goto("about:blank")
         self._failed.clear()
         try:
@@ -96,12 +100,13 @@ class Visitor:
             return "the site lacks the anchor" if is_dead else f"WRONG: anchor {state}", url
         return ("the site lacks a file", own[0]) if own else ("right", url)
 
-    def _on_disk(self, url: str) -> bool:
+    def _on_disk(self, url: str) -> Path | None:
         slug, _, file = unquote(urlsplit(url).path).partition("/docs/")[2].partition("/")
         if (site := self._generation.finder.named(slug)) is None:
-            return False
+            return None
         # A `?` that was taken for part of the name is our fault.
-        return Path(self._generation.site(site).folder, file.partition("?")[0]).exists()
+        path = Path(self._generation.site(site).folder, file.partition("?")[0])
+        return path if path.exists() else None
 
     def _has_anchor_like(self, anchor: str) -> bool:
         """A line of a range, or a type for its constructor, is ours to find."""
@@ -150,8 +155,7 @@ def survey(index: str, hits: int, linking: int, seed: int) -> Iterator[tuple[str
         )
         for way, address in {"directly": server.address, "by password": proxy}.items():
             page = browser.new_context().new_page()
-            # Some pages have 90 MB.
-            page.set_default_timeout(300_000)
+            page.set_default_timeout(120_000)
             # As a user does: Playwright's own credentials would answer for every request.
             page.goto(f"http://reader:sesame@{address}/healthz")
             visitor = Visitor(page, f"http://{address}", snapshot)

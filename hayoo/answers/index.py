@@ -21,6 +21,7 @@ class Index:
         self._manifest = os.path.join(self._path, MANIFEST)
         self._stamp = self._read_stamp()
         self._next_attempt = 0.0
+        self._replaced = weakref.WeakSet[Generation]()
         self._current = _snapshot_on(self._open_first())
 
     def search(self, query: str, *, offset: int = 0, limit: int = 20) -> Results:
@@ -60,11 +61,15 @@ class Index:
 
     def _change_to(self, snapshot: Snapshot) -> None:
         """Nothing closes a generation: its files are unmapped when its last reader lets go."""
-        replaced = weakref.ref(self._current.generation)
+        self._replaced.add(self._current.generation)
         self._current = snapshot
-        # The traceback of an error that a past query caught may hold it in a cycle.
-        if replaced() is not None:
-            gc.collect()
+        free_replaced(self)
+
+
+def free_replaced(index: Index) -> None:
+    """A rendered page, or an error that a query caught, may hold a generation in a cycle."""
+    if index._replaced:
+        gc.collect()
 
 
 def next_attempt(started: float) -> float:

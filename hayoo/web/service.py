@@ -5,7 +5,7 @@ import threading
 import time
 from contextlib import suppress
 
-from hayoo.answers.index import Index, next_attempt, snapshot_of
+from hayoo.answers.index import Index, free_replaced, next_attempt, snapshot_of
 from hayoo.answers.snapshot import Snapshot
 from hayoo.common.errors import IndexUnavailableError, QueryError
 from hayoo.index.format.integrity import is_unexpected, verify
@@ -50,6 +50,9 @@ class Service:
                 time.sleep(_WATCH_SECONDS)
                 with suppress(IndexUnavailableError):
                     self.snapshot()
+                # A request that was under way at the change has left its garbage since.
+                if self._index is not None:
+                    free_replaced(self._index)
 
         threading.Thread(target=follow, daemon=True).start()
 

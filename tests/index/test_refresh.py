@@ -11,6 +11,8 @@ from website import entries, sample_pages, status, website
 import hayoo
 from hayoo.cli.main import main
 
+pytestmark = pytest.mark.slow
+
 BACK_SOON = "<html><body><h1>Back soon</h1><p>We are moving.</p></body></html>"
 SPHINX = ROOT / "tests/sites/sphinx"
 LABEL = "larder/Larder-Label.html"

@@ -14,7 +14,12 @@ ROWS = [
     pytest.param(row, id=row.query, marks=[KNOWN_MISS] if row.is_known_miss else [])
     for row in signals.judgements()
 ]
-GUARDED = [signal for signal in signals.signals() if signal.name not in signals.SHOWN_ELSEWHERE]
+# Each of the others costs a rebuild, so only benchmarks/signals.py switches them off.
+GUARDED = [
+    signal
+    for signal in signals.signals()
+    if signal.name not in signals.SHOWN_ELSEWHERE and not signal.needs_build
+]
 
 
 @pytest.fixture(scope="module")

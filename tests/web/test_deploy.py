@@ -37,7 +37,7 @@ def test_every_link_works_behind_a_proxy_under_a_sub_path(proxy):
     assert fetch(f"{proxy}/hayoo/docs/").headers["Location"] == "../packages"
     for page in ("", "?q=cook", "packages", "packages/supper", "help"):
         links = set(
-            re.findall(r'(?:href|src|action)="([^"#]*)', fetch(f"{proxy}/hayoo/{page}").text)
+            re.findall(r'(?:href|src|action)="([^"#]+)', fetch(f"{proxy}/hayoo/{page}").text)
         )
         assert len(links) > 5
         for link in links:

@@ -14,6 +14,8 @@ from support import copy_sample, fetch, query_server, replace_in_pages, wait_unt
 import hayoo
 from hayoo.index.format.store import current_generation
 
+pytestmark = pytest.mark.slow
+
 pytestmark = pytest.mark.skipif(not Path("/proc/self/maps").exists(), reason="needs Linux's /proc")
 
 QUERIES = [
@@ -102,7 +104,6 @@ def test_a_held_hit_stays_usable_and_its_generation_goes_with_it(published, quer
     assert published.mapped() == {published.current}
 
 
-@pytest.mark.slow
 def test_workers_under_load_keep_only_the_current_generation(published):
     paths = [f"{route}?q={quote(q)}" for route in ("", "api/search") for q in QUERIES]
     paths += ["", "help", "packages/supper", "docs/supper-0.3/Supper.html", "docs/absent/"]
@@ -125,7 +126,6 @@ def test_workers_under_load_keep_only_the_current_generation(published):
         assert [client.result() for client in clients] == [{200, 400, 404}] * 2
 
 
-@pytest.mark.slow
 def test_an_idle_worker_keeps_a_generation_until_its_last_request_ends(published):
     first, link = published.current, '<a href="../larder/Larder-Shelf.html">shelf</a>'
     # Larger than the sockets' buffers, so that the worker is still sending it.

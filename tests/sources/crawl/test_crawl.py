@@ -18,6 +18,8 @@ from hayoo.common import limits
 from hayoo.index.build import build_index
 from hayoo.index.selection import Request
 
+pytestmark = pytest.mark.slow
+
 LABEL = "/docs/larder/Larder-Label.html"
 # For what happens before a store is involved.
 one_store = pytest.mark.parametrize("frontier_url", ["sqlite"], indirect=True)
@@ -129,7 +131,6 @@ FAULTS = {
 
 @one_store
 @pytest.mark.parametrize("fault", FAULTS)
-@pytest.mark.slow
 def test_a_failing_page_keeps_its_earlier_copy(site, crawl, tmp_path, fault):
     crawl()
     before = entries(tmp_path / "index")

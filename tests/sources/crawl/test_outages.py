@@ -11,6 +11,8 @@ from website import links, sample_pages, status, website
 import hayoo
 from hayoo.sources.crawl.truncation import is_closed, is_truncated
 
+pytestmark = pytest.mark.slow
+
 CONTENTS, LABEL = "/docs/larder/index.html", "/docs/larder/Larder-Label.html"
 chance = random.Random(1)
 
