@@ -15,6 +15,10 @@ _REFRESH = re.compile(
     re.I,
 )
 _COMMENT_OR_BODY = re.compile(rb"<!--.*?(?:-->|\Z)|<body.*", re.I | re.S)
+# The policy would block these, and the browser report a failure.
+_SCRIPT_PRELOAD = re.compile(
+    rb"""<link\s(?=[^<>]*(?:\bas=["']?script|modulepreload))[^<>]*>""", re.I
+)
 _CHUNK_BYTES = 1 << 20
 
 
@@ -34,11 +38,14 @@ def with_links_mended(
         url = mend(unescape(match[3].decode(errors="replace")))
         return match[1] + f'="{escape(url)}"'.encode() if url else match[0]
 
+    def mended(piece: bytes) -> bytes:
+        return _OUTWARD_LINK.sub(replace, _SCRIPT_PRELOAD.sub(b"", piece))
+
     with open_page() as file:
         rest = b""
         while chunk := file.read(_CHUNK_BYTES):
             # Cutting before a `<` never splits a link.
             whole, bracket, tail = (rest + chunk).rpartition(b"<")
             whole, rest = (whole, bracket + tail) if whole else (bracket + tail, b"")
-            yield _OUTWARD_LINK.sub(replace, whole)
-        yield _OUTWARD_LINK.sub(replace, rest)
+            yield mended(whole)
+        yield mended(rest)

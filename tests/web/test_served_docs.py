@@ -27,6 +27,7 @@ ATTEMPTS = """
 def index(tmp_path_factory):
     folder = tmp_path_factory.mktemp("served")
     sphinx = shutil.copytree(ROOT / "tests/sites/sphinx/alabaster", folder / "sphinx")
+    replace_in_pages(sphinx, "</head>", '<link rel="preload" as="script" href="early.js"></head>')
     (sphinx / "_static").mkdir()
     for name in ("pygments", "basic", "custom"):
         (sphinx / f"_static/{name}.css").write_text("")
