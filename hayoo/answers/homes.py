@@ -18,8 +18,8 @@ _CANDIDATES = 200
 class Homes:
     """A stored module is one page's share of it, and any page may have a share."""
 
-    def __init__(self, generation: Generation) -> None:
-        self._generation, self._index = generation, TextIndex(generation)
+    def __init__(self, generation: Generation, index: TextIndex) -> None:
+        self._generation, self._index = generation, index
 
     def of_module(self, number: int) -> Place | None:
         """Return None if the docs neither define it nor keep its entries together."""

@@ -26,7 +26,6 @@ class Locator:
 
     def __init__(self, generation: Generation, docs_root: str | None) -> None:
         self._generation, self._docs_root = generation, docs_root
-        self._homes = Homes(generation)
         self.module = cached_method(self._module)
         self.site = cached_method(self._site)
         self._home = cached_method(self._home_url)
@@ -121,3 +120,7 @@ class Locator:
     @cached_property
     def _text(self) -> TextIndex:
         return TextIndex(self._generation)
+
+    @cached_property
+    def _homes(self) -> Homes:
+        return Homes(self._generation, self._text)

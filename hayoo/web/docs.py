@@ -13,6 +13,7 @@ from w3lib.encoding import html_body_declared_encoding
 from werkzeug import Response as BaseResponse
 
 from hayoo.answers.links import Locator, stored_name
+from hayoo.answers.snapshot import Snapshot
 from hayoo.common.errors import PageError
 from hayoo.index.format.generation import Generation
 from hayoo.sources.pages import ASSET_SUFFIXES, GZIPPED_SUFFIXES, PAGE_SUFFIXES, gunzipped
@@ -41,7 +42,8 @@ def page(slug: str, file: str = "") -> BaseResponse:
     # A file system takes `images//next.png` as it is, so sites have such links.
     file = re.sub("/+", "/", file)
     file += "index.html" * (not file or file.endswith("/"))
-    generation = service().snapshot().generation
+    snapshot = service().snapshot()
+    generation = snapshot.generation
     number = generation.finder.named(slug)
     if number is None or "\0" in file or any(part[:1] in ("", ".") for part in file.split("/")):
         abort(404)
@@ -55,7 +57,7 @@ def page(slug: str, file: str = "") -> BaseResponse:
             return redirect(_relative_locator(generation, file).file(number, f"{file}/"))
         abort(404)
     if file.lower().endswith(_PAGES):
-        response = _mended_page(generation, number, file, path)
+        response = _mended_page(snapshot, number, file, path)
     else:
         response = send_file(path, "text/plain" if _is_source(file) else None)
     # Browsers show no PDF in a sandbox. Their viewers have one of their own.
@@ -93,8 +95,8 @@ def _served_path(generation: Generation, site: int, file: str) -> Path | None:
     return path if is_served else None
 
 
-def _mended_page(generation: Generation, site: int, file: str, path: Path) -> BaseResponse:
-    open_page = _opener(path)
+def _mended_page(snapshot: Snapshot, site: int, file: str, path: Path) -> BaseResponse:
+    generation, open_page = snapshot.generation, _opener(path)
     with open_page() as opened:
         start = opened.read(_START_BYTES)
     if (target := refresh_target(start)) and not target.startswith(("//", "http:", "https:")):
@@ -103,7 +105,7 @@ def _mended_page(generation: Generation, site: int, file: str, path: Path) -> Ba
         # A browser takes the anchor along. A page that names itself only reloads.
         if url and re.split("[?#]", url)[0] != relative.file(site, file):
             return redirect(url)
-    locator, folder = service().snapshot().locator(docs_root()), generation.site(site).folder
+    locator, folder = snapshot.locator(docs_root()), generation.site(site).folder
 
     @cache
     def mend(href: str) -> str | None:
