@@ -31,6 +31,7 @@ def slice_up(food): "Cut food into pieces."
 def steep(leaves): "Leave in hot liquid."
 def strain(pot): "Pour through a mesh."
 def discard(food): "Delete spoiled items."
+def label(jar): "Write the best before date on a lid."
 def salad():
     """Make a salad.
 
@@ -92,6 +93,10 @@ def test_what_others_say_beside_a_link_finds_its_target(kitchen):
     hits = {hit.name: hit for hit in kitchen.search("how to get more tannin in a brew")}
     assert hits["steep"].why[0] == "what other docs say of it"
     assert "strain" not in hits
+
+
+def test_a_word_is_found_where_the_docs_write_it_as_two(kitchen):
+    assert names(kitchen.search("how do I note the bestbefore"))[:1] == ["label"]
 
 
 @pytest.mark.parametrize("owner", ["Kettle", "Basket"])

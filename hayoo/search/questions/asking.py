@@ -17,6 +17,7 @@ _BEFORE_LANGUAGE = ("in", "using", "with", "for")
 # Shorter names, such as Go, are ordinary words too. They name a language only after one of those,
 # or with a capital.
 _SHORTEST_CLEAR_NAME = 3
+_SHORTEST_HALF = 4
 
 
 class Topic(NamedTuple):
@@ -24,6 +25,8 @@ class Topic(NamedTuple):
     stem: str
     # Its IDF in the docs.
     rarity: float
+    # Its stems where some docs write it as two words, as with "file name".
+    halves: tuple[str, ...] = ()
 
 
 class Question(NamedTuple):
@@ -94,10 +97,19 @@ def _topics(words: list[Word], index: TextIndex) -> list[Topic]:
     for piece in re.findall(r"[^\W_]+(?:'\w+)?", " ".join(word.text for word in words)):
         stems = [] if fold(piece) in QUESTION_WORDS["en"] else prose.analyzer.terms(piece)
         for stem in stems:
-            topics.setdefault(
-                stem, Topic(piece, stem, min(index.idf(prose, stem), GREATEST_RARITY))
-            )
+            rarity = min(index.idf(prose, stem), GREATEST_RARITY)
+            topics.setdefault(stem, Topic(piece, stem, rarity, _halves(piece, index)))
     for sign in (word.text for word in words if len(word.text) > 1 and is_operator(word.text)):
         if index.has_term(index.contexts["name"].field, sign):
             topics[sign] = Topic(sign, sign, GREATEST_RARITY)
     return list(topics.values())
+
+
+def _halves(word: str, index: TextIndex) -> tuple[str, ...]:
+    prose = index.contexts["description"]
+    for cut in range(_SHORTEST_HALF, len(word) - _SHORTEST_HALF + 1):
+        stems = prose.analyzer.terms(f"{word[:cut]} {word[cut:]}")
+        are_words = len(stems) == 2 and all(index.has_term(prose.field, each) for each in stems)
+        if are_words and index.count(index.whole(prose, stems)):
+            return tuple(stems)
+    return ()

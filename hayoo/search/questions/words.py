@@ -62,9 +62,14 @@ class QuestionWords:
 
     def _in_docs(self, topic: Topic) -> Query:
         """BM25, without the word's rarity, which the sum puts in."""
-        context = self._index.contexts["description"]
-        found = self._index.term(context.field, topic.stem, "freq")
-        return Query.boost_query(found, 2 / self._index.idf(context, topic.stem))
+        index, context = self._index, self._index.contexts["description"]
+        ways = [
+            Query.boost_query(
+                index.whole(context, stems), 2 / sum(index.idf(context, s) for s in stems)
+            )
+            for stems in filter(None, [(topic.stem,), topic.halves])
+        ]
+        return Query.disjunction_max_query(ways) if topic.halves else ways[0]
 
     def _beside_link(self, topic: Topic) -> Query:
         searcher, field = self._cited.searcher, citations.BESIDE_LINK
@@ -101,7 +106,9 @@ class QuestionWords:
         alike = self._alike(topic)
         stems = [topic.stem, *summary.analyzer.terms(" ".join(alike))]
         in_name = self._any_term(index.contexts["partial"].field, [*_forms(topic), *alike])
-        return any_of([in_name, self._any_term(summary.field, stems), self._names_owner(topic)])
+        apart = [index.whole(summary, topic.halves)] if topic.halves else []
+        in_summary = [self._any_term(summary.field, stems), *apart]
+        return any_of([in_name, *in_summary, self._names_owner(topic)])
 
     def _best_of(self, sure: list[Query], abbreviated: list[Query], score: float) -> Query:
         ways = [Query.const_score_query(query, score) for query in sure]
