@@ -9,6 +9,10 @@ from hayoo.common import limits
 from hayoo.languages.haskell.grammar import show
 from hayoo.languages.haskell.parser import parse_type
 from hayoo.model.grammar import WILDCARD, TypeSyntaxError
+from hayoo.search.typed.goals import goals
+from hayoo.search.typed.languages import type_queries
+from hayoo.search.typed.search import TypeSearch
+from hayoo.search.work import Work
 from hayoo.types.terms import curry
 
 
@@ -211,6 +215,20 @@ def test_the_indexed_top_k_equals_a_full_scan(any_index):
             assert [(hit.score, hit.number) for hit in found] == expected, text
             compared += 1
     assert compared > 40
+
+
+def test_the_sieve_keeps_back_the_rows_whose_classes_a_type_lacks(index):
+    generation = snapshot_of(index).generation
+
+    def tried(text):
+        (query,) = type_queries(text, 0, generation, ["haskell"])
+        search = TypeSearch(generation, "haskell", query.costs, 500, None, False)
+        rows = (query.types.row(row) for _, row in search.candidates(goals(query), Work()))
+        return {generation.definition(n).name for row in rows for n in row.definitions}
+
+    assert "weigh" in tried("Item -> Grams")
+    assert "weigh" not in tried("Day -> Grams")
+    assert "weigh" in tried("Weighable Day => Day -> Grams")
 
 
 def test_a_signature_finds_itself_in_disguise(any_index):

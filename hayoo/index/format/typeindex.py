@@ -5,6 +5,8 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
+import zstandard
+
 from hayoo.common.caching import cached_method
 from hayoo.index.format import typekeys
 from hayoo.index.format.analysis import fold
@@ -132,9 +134,20 @@ class TypeIndex:
             stored = self._tables.amended.postings.get(key)
         if stored is None:
             return 0
+        if stored.endswith(b"Z"):
+            return int.from_bytes(zstandard.decompress(stored[:-1]), "little")
+        # Format 1 has its bitsets as they are.
         if stored.endswith(b"B"):
             return int.from_bytes(stored[:-1], "little")
         return _bits(memoryview(stored)[:-1].cast("I"))
+
+    def refusing(self, slot: int, head: Any) -> int:
+        """Return the rows whose variable in this slot has a class that `head` lacks."""
+        guarded = self.posting_at(slot, 0, typekeys.IS_GUARDED)
+        if not guarded or not _is_indexed(head) or self.meaning(head).kind == "family":
+            return 0
+        name = typekeys.FIRST_NAME + name_number(head)
+        return guarded ^ self.posting_at(slot, typekeys.ADMITS, name)
 
     def _named_at(self, slot: int, path: int, name: int) -> int:
         return self._posting(typekeys.posting_key(slot, path, typekeys.FIRST_NAME + name))

@@ -31,6 +31,8 @@ DEEPEST_PARENT = 4 * ROOT + BRANCHES
 FIRST_NAME = BRANCHES + 1
 # At path 0, the symbols of a slot whose variable occurs nowhere else, and of one with no type.
 STANDS_ALONE, IS_UNTYPED = 18, 19
+# And of one whose variable has classes that only a few types have. Those are at the path `ADMITS`.
+IS_GUARDED, ADMITS = 20, 2
 
 
 def child_path(path: int, from_last: int) -> int:

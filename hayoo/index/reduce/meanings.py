@@ -108,6 +108,9 @@ class Meanings:
     def _meaning(self, constructor: int) -> Meaning:
         return self._meanings[constructor >> MEANING_BITS][constructor % MEANINGS]
 
+    def is_documented(self, constructor: int) -> bool:
+        return bool(self._meaning(constructor).kind)
+
     def filler(self, page: int) -> Callable[[Template], str]:
         """Return a function that numbers the constructors in the templates of a page."""
         resolve = cache(lambda constructor: self.resolve(page, *constructor))

@@ -6,15 +6,17 @@ from collections.abc import Iterator, Mapping, Sequence
 
 import msgspec
 import numpy as np
+import zstandard
 
 from hayoo.index.format import typekeys
 from hayoo.index.format.typekeys import BRANCHES, DEEPEST_PARENT, FIRST_NAME, MEANING_BITS
+from hayoo.index.reduce.guards import Guards
 from hayoo.model.grammar import UNTYPED, Term
 from hayoo.types.subtypes import Supertype
 
 _encode = msgspec.json.Encoder().encode
 _decode = msgspec.json.Decoder().decode
-_FEWEST_IN_BITSET = 8
+_FEWEST_IN_BITSET = 16
 
 
 def _wider_keys(result: Term, slot: int, supertypes: Mapping[int, Sequence[Supertype]]) -> set[int]:
@@ -53,13 +55,17 @@ def _keys(term: Term, slot: int, anywhere: int) -> set[int]:
 
 
 def postings_of(
-    group: int, rows: list[str], supertypes: Mapping[int, Sequence[Supertype]] | None
+    group: int,
+    rows: list[str],
+    supertypes: Mapping[int, Sequence[Supertype]] | None,
+    guards: Guards | None,
 ) -> Iterator[tuple[int, bytes]]:
-    """A posting list is a bitset where that is smaller, and otherwise an array of row numbers."""
+    """A posting list is a compressed bitset, or an array if it has few rows."""
     postings: dict[int, array[int]] = defaultdict(lambda: array("I"))
     anywhere = typekeys.slot_key(group, typekeys.ANY_SLOT)
     # Most terms recur, so the rows are first gathered by what they have in each slot.
     having: dict[tuple[int, bytes], list[int]] = defaultdict(list)
+    guarded: dict[tuple[int, frozenset[int]], list[int]] = defaultdict(list)
     for number, row in enumerate(rows):
         context, arguments, result = _decode(f"[{row}]")
         # To name a bound is as good as to name the types that meet it.
@@ -74,6 +80,13 @@ def postings_of(
             ):
                 symbol = typekeys.IS_UNTYPED if term[0] in UNTYPED else typekeys.STANDS_ALONE
                 postings[typekeys.slot_key(group, slot) | symbol].append(number)
+            if (
+                context
+                and guards
+                and term[0] < 0
+                and (names := guards.admitted(context, term[0])) is not None
+            ):
+                guarded[typekeys.slot_key(group, slot), names].append(number)
         in_result = typekeys.shallow_heads(result)
         shares_variables = min(in_result) < 0
         for slot, term in enumerate(arguments, 1):
@@ -84,6 +97,10 @@ def postings_of(
                 if head < 0 and head in in_result:
                     symbol = typekeys.shared_symbol(position, in_result.index(head), True)
                     postings[typekeys.slot_key(group, slot) | symbol].append(number)
+    for (slot, names), numbers in guarded.items():
+        postings[slot | typekeys.IS_GUARDED].extend(numbers)
+        for name in names:
+            postings[typekeys.posting_key(slot, typekeys.ADMITS, FIRST_NAME + name)].extend(numbers)
     while having:
         (slot, text), numbers = having.popitem()
         keys = _keys(term := _decode(text), typekeys.slot_key(group, slot), anywhere)
@@ -91,12 +108,12 @@ def postings_of(
             keys |= _wider_keys(term, typekeys.slot_key(group, typekeys.WIDER_SLOT), supertypes)
         for key in keys:
             postings[key].extend(numbers)
+    compress = zstandard.ZstdCompressor().compress
     for key in sorted(postings):
         members = postings[key]
-        # A bitset is also much quicker to load, so it is worth some more space.
-        if len(members) < _FEWEST_IN_BITSET or 200 * len(members) < len(rows):
+        if len(members) < _FEWEST_IN_BITSET:
             yield key, array("I", sorted(set(members))).tobytes() + b"A"
         else:
             bits = np.zeros(len(rows), bool)
             bits[np.asarray(members)] = True
-            yield key, np.packbits(bits, bitorder="little").tobytes().rstrip(b"\0") + b"B"
+            yield key, compress(np.packbits(bits, bitorder="little").tobytes().rstrip(b"\0")) + b"Z"

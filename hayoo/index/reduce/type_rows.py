@@ -13,6 +13,7 @@ import numpy as np
 from hayoo.index.format import typekeys
 from hayoo.index.format.packed import write_packed_table
 from hayoo.index.format.tables import write_keyed_table, write_table
+from hayoo.index.reduce.guards import Guards
 from hayoo.index.reduce.meanings import Meanings
 from hayoo.index.reduce.postings import postings_of
 from hayoo.model.grammar import Scheme
@@ -97,6 +98,7 @@ def write_rows(
     supertypes: Mapping[int, Sequence[Supertype]] | None,
     classes: list[int],
     folder: Path,
+    guards: Guards | None = None,
 ) -> None:
     """`supertypes` is None in a language without any. `classes` are those with instances."""
     rows = [row for members in groups.values() for row in members]
@@ -117,6 +119,11 @@ def write_rows(
     postings = (
         item
         for group, members in groups.items()
-        for item in postings_of(group, [row.text for row in members], supertypes)
+        for item in postings_of(
+            group,
+            [row.text for row in members],
+            supertypes,
+            None if group == typekeys.INSTANCE_GROUP else guards,
+        )
     )
     write_keyed_table(str(folder / "postings"), postings)

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from itertools import chain
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -12,12 +13,14 @@ from hayoo.index.format.tables import write_keyed_table
 from hayoo.index.format.typekeys import INSTANCE_GROUP, MEANING_BITS, instance_key
 from hayoo.index.map.facts import Facts
 from hayoo.index.map.parts import PageTypes, write_part
+from hayoo.index.reduce.guards import Guards
 from hayoo.index.reduce.linker import Linker
 from hayoo.index.reduce.meanings import Meanings
 from hayoo.index.reduce.plan import Plan
 from hayoo.index.reduce.supertypes import Supertypes
 from hayoo.index.reduce.type_rows import Bare, Row, Signatures, rows_of, scheme_of, write_rows
 from hayoo.languages import grammars
+from hayoo.model.grammar import Term
 from hayoo.types.references import without_references
 from hayoo.types.subtypes import Supertype
 
@@ -118,9 +121,12 @@ def _write(
     groups |= rows_of(importance, meanings, instances, INSTANCE_GROUP)
     listed = _by_class_and_type(groups.get(INSTANCE_GROUP, []))
     classes = sorted({key >> 32 for key in listed})
-    write_rows(groups, supertypes if meanings.grammar.has_subtypes else None, classes, folder)
-    joined = ((key, b"[%b]" % b",".join(listed[key])) for key in sorted(listed))
-    write_keyed_table(str(folder / "instances"), joined)
+    if meanings.grammar.has_subtypes:
+        write_rows(groups, supertypes, classes, folder)
+    else:
+        guards = Guards(chain.from_iterable(listed.values()), meanings.is_documented)
+        write_rows(groups, None, classes, folder, guards)
+    write_keyed_table(str(folder / "instances"), ((k, _encode(listed[k])) for k in sorted(listed)))
     stored = ((narrow, _encode(found)) for narrow, found in sorted(supertypes.items()) if found)
     write_keyed_table(str(folder / "supertypes"), stored)
     meanings.write(folder)
@@ -143,7 +149,7 @@ def _supertypes(language: _Language, alike: Sequence[str]) -> dict[int, list[Sup
     return found
 
 
-def _by_class_and_type(rows: list[Row]) -> dict[int, list[bytes]]:
+def _by_class_and_type(rows: list[Row]) -> dict[int, list[tuple[Sequence[Term], Term]]]:
     """Of an instance that has two rows, it is the one without synonyms that counts."""
     with_synonyms = {id(row.definitions) for row in rows if row.is_expanded}
     listed = defaultdict(list)
@@ -155,5 +161,5 @@ def _by_class_and_type(rows: list[Row]) -> dict[int, list[bytes]]:
             and row.is_expanded == (id(row.definitions) in with_synonyms)
         ):
             name = head[-1][0] >> MEANING_BITS if head[-1][0] >= 0 else -1
-            listed[instance_key(head[0], name)].append(_encode((context, head)))
+            listed[instance_key(head[0], name)].append((context, head))
     return listed

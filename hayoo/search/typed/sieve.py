@@ -66,6 +66,9 @@ class Sieve:
             key = id(term), slot_key, freedom, is_subject
             if key not in self._slots:
                 rows = self._fit(term, slot_key, ROOT, freedom, is_subject)
+                # A query's own context may supply what no instance does.
+                if rows and freedom.is_general and not goal.scheme.context:
+                    rows ^= rows & self._types.refusing(slot_key, term[0])
                 here = typekeys.shallow_heads(term)
                 self._slots[key] = term, self._without_clashes(rows, slot_key, here, here, freedom)
             rows = self._slots[key][1]
