@@ -1,6 +1,8 @@
 """Clears what a killed build left, and the parts that cannot be trusted, before the next starts."""
 
+import os
 import shutil
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import zstandard
@@ -15,9 +17,11 @@ def remove_leftovers(index: Path) -> None:
     for folder in list(index.glob(f"{MEANING}.*.tmp")):
         shutil.rmtree(folder)
     # A build extracts again whatever has no part.
-    for path in list((index / PARTS).iterdir()):
-        if path.is_file() and not is_sound_part(path):
-            path.unlink()
+    parts = [path for path in (index / PARTS).iterdir() if path.is_file()]
+    with ThreadPoolExecutor(os.cpu_count()) as pool:
+        for path, is_sound in zip(parts, pool.map(is_sound_part, parts), strict=True):
+            if not is_sound:
+                path.unlink()
 
 
 def is_sound_part(part: Path) -> bool:

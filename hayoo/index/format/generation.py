@@ -20,6 +20,7 @@ from hayoo.index.format.sites import Site, SiteFinder
 from hayoo.index.format.store import current_generation, damaged, unreadable
 from hayoo.index.format.tables import KeyedTable, Table
 from hayoo.index.format.text_folder import open_text
+from hayoo.index.format.text_ids import read_text_ids
 from hayoo.index.format.typetables import TypeTables
 from hayoo.languages import language
 from hayoo.model.kinds import CONTAINERS, SECTION
@@ -111,8 +112,7 @@ class Generation:
         self.amendments = Amendments(self.settings, len(self.importance))
         is_amended = AMENDED in self.settings
         self._amended = KeyedTable(os.path.join(folder, AMENDED)) if is_amended else None
-        text_ids = Table(os.path.join(folder, "tickets"))
-        self.text_id_of, self.number_of = text_ids.view(0).cast("i"), text_ids.view(1).cast("i")
+        self.text_id_of, self.number_of = read_text_ids(folder, len(self.importance))
         self.site_ranks = constants.view(1).cast("f")
         revision = self.settings["revision"]
         self._type_tables = {

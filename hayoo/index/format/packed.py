@@ -11,11 +11,12 @@ import zstandard
 
 from hayoo.index.format.tables import Table, write_table
 
-_DICTIONARY_BYTES = 200_000
-_SAMPLES = 15_000
+_DICTIONARY_BYTES_PER_SAMPLE = 16
+_LEAST_DICTIONARY_BYTES = 100_000
+_SAMPLES = 60_000
 # Below this, there is too little to learn a dictionary from, and nothing to save.
 _FEWEST_SAMPLES = 1000
-_LEVEL = 4
+_LEVEL = 9
 _FORMAT = zstandard.FORMAT_ZSTD1_MAGICLESS
 
 
@@ -26,10 +27,15 @@ def write_packed_table(path: str, items: Iterable[bytes], with_checksums: bool) 
     dictionary = b""
     if len(plain) >= _FEWEST_SAMPLES:
         samples = [plain[number] for number in range(0, len(plain), len(plain) // _SAMPLES + 1)]
-        trained = zstandard.train_dictionary(_DICTIONARY_BYTES, list(samples), k=500, d=8)
+        size = max(_DICTIONARY_BYTES_PER_SAMPLE * len(samples), _LEAST_DICTIONARY_BYTES)
+        trained = zstandard.train_dictionary(size, list(samples), k=500, d=8)
         dictionary = trained.as_bytes()
     parameters = zstandard.ZstdCompressionParameters.from_level(
-        _LEVEL, format=_FORMAT, write_checksum=with_checksums, write_dict_id=False
+        _LEVEL,
+        dict_size=len(dictionary),
+        format=_FORMAT,
+        write_checksum=with_checksums,
+        write_dict_id=False,
     )
     compress = zstandard.ZstdCompressor(
         dict_data=zstandard.ZstdCompressionDict(dictionary), compression_params=parameters

@@ -15,7 +15,7 @@ import msgspec
 import tantivy
 
 from hayoo.index.config import Config
-from hayoo.index.format import citations, fields, scopes
+from hayoo.index.format import citations, fields, scopes, text_ids
 from hayoo.index.format.amendments import AMENDED
 from hayoo.index.format.generation import Generation
 from hayoo.index.format.sites import plain_anchor
@@ -25,6 +25,7 @@ from hayoo.index.map.facts import doc_checksum
 from hayoo.index.map.parts import write_part
 from hayoo.index.map.sharing import link
 from hayoo.index.reduce.amend_types import amend_types
+from hayoo.index.reduce.carry import KEYS, read_keys
 from hayoo.index.reduce.changes import Change, Changes, Merged
 from hayoo.index.reduce.documents import with_entries
 from hayoo.index.reduce.plan import Definition, Layout, Plan, require
@@ -44,7 +45,7 @@ _UNSHARED = (
     "settings.json",
     "aliases",
     "constants",
-    "tickets",
+    text_ids.FILE,
     AMENDED,
 )
 _encode = msgspec.msgpack.Encoder().encode
@@ -70,7 +71,7 @@ def amend(
     amend_types(plan, earlier, changes, settings["typed_languages"], folder)
     write_text(plan, config, folder)
     _write_records(plan, config, base, folder)
-    numbering.write(folder)
+    numbering.write(folder, plan.folder)
 
     record["changed"] = sorted(
         {*record["changed"], *(new.definition.number for _, new in changes.found if new)}
@@ -93,8 +94,8 @@ def _require_no_twins(changes: Changes, generation: Generation) -> None:
         found = [
             at for _, at in generation.searcher.search(query, _MOST_NAMESAKES, count=False).hits
         ]
-        text_ids: Any = found and generation.searcher.fast_field_values(fields.TEXT_ID, found)
-        for other in (generation.definition(generation.number_of[each]) for each in text_ids):
+        ids: Any = found and generation.searcher.fast_field_values(fields.TEXT_ID, found)
+        for other in (generation.definition(generation.number_of[each]) for each in ids):
             if (site := generation.module(other.page).site) not in changes.sites:
                 is_from_here = (
                     other.source
@@ -113,11 +114,9 @@ class _Numbering:
     """The arrays that have an item for each definition."""
 
     def __init__(self, earlier: Plan, base: Path) -> None:
-        tickets = Table(str(base / "tickets"))
-        self._base = base
-        self._text_ids, self._numbers, self._keys = (
-            array(c, tickets[n]) for n, c in enumerate("iiq")
-        )
+        self._base, self._keys = base, read_keys(earlier.folder)
+        stored = text_ids.read_text_ids(str(base), len(self._keys))
+        self._text_ids, self._numbers = (array("i", each) for each in stored)
         self.first_new_text_id, self.spent_text_ids = len(self._numbers), list[int]()
         self.importance = array("f", earlier.importance.tobytes())
         self.usefulness = bytearray(earlier.usefulness.ljust(len(self.importance), b"\0"))
@@ -149,9 +148,9 @@ class _Numbering:
         self._keys.append(0)
         return len(self.importance) - 1
 
-    def write(self, folder: Path) -> None:
-        arrays = self._text_ids, self._numbers, self._keys
-        write_table(str(folder / "tickets"), [each.tobytes() for each in arrays])
+    def write(self, folder: Path, plan: Path) -> None:
+        text_ids.write_text_ids(str(folder), text_ids.TextIds(self._text_ids, self._numbers))
+        (plan / KEYS).write_bytes(self._keys.tobytes())
         for name, values in (
             ("constants", self.importance.tobytes()),
             (f"{citations.FOLDER}/usefulness", bytes(self.usefulness)),

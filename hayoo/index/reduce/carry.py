@@ -2,7 +2,6 @@
 
 A definition's number changes with each build, so the text index knows it by another: its text id.
 A definition whose page and places are unchanged keeps its text id, its document and its importance.
-The file `tickets` has the ids.
 """
 
 from array import array
@@ -10,13 +9,17 @@ from collections.abc import Sequence
 from pathlib import Path
 from zlib import crc32
 
-from hayoo.index.format.tables import Table, write_table
+from hayoo.index.format.tables import Table
+from hayoo.index.format.text_ids import TextIds, read_text_ids, write_text_ids
+from hayoo.index.publish import plan_of
 from hayoo.index.reduce.plan import Definition, Draft
 
 # A smaller index is quick to write afresh.
 _FEWEST_DEFINITIONS = 30_000
 # Once this share of the definitions has changed, over however many updates, all is ranked afresh.
 _MOST_CHURN = 0.2
+# The file of a plan that has a hash of each definition.
+KEYS = "keys"
 
 
 def is_worth_carrying(definitions: int) -> bool:
@@ -24,22 +27,30 @@ def is_worth_carrying(definitions: int) -> bool:
 
 
 def assign_text_ids(draft: Draft, base: Path | None, folder: Path) -> None:
-    keys = _keys(draft)
+    """`base` must have a whole plan."""
+    keys, text_ids = _keys(draft), TextIds([], [])
+    (plan_of(folder) / KEYS).write_bytes(keys.tobytes())
     for definition in draft.definitions:
         definition.text_id = definition.number
     if base is not None and is_worth_carrying(len(keys)):
         _carry(draft, keys, base)
-    text_ids = array("i", [definition.text_id for definition in draft.definitions])
-    numbers = array("i", [-1]) * max(draft.layout.first_new_text_id, max(text_ids) + 1)
-    for number, text_id in enumerate(text_ids):
-        numbers[text_id] = number
-    write_table(str(folder / "tickets"), [values.tobytes() for values in (text_ids, numbers, keys)])
+    if draft.layout.base:
+        of_number = [definition.text_id for definition in draft.definitions]
+        numbers = [-1] * max(draft.layout.first_new_text_id, max(of_number) + 1)
+        for number, text_id in enumerate(of_number):
+            numbers[text_id] = number
+        text_ids = TextIds(of_number, numbers)
+    write_text_ids(str(folder), text_ids)
+
+
+def read_keys(plan: Path) -> "array[int]":
+    return array("q", (plan / KEYS).read_bytes())
 
 
 def _carry(draft: Draft, keys: Sequence[int], base: Path) -> None:
-    table, layout = Table(str(base / "tickets")), draft.layout
-    text_ids, issued = table.view(0).cast("i"), len(table.view(1).cast("i"))
-    earlier = {key: number for number, key in enumerate(table.view(2).cast("q"))}
+    earlier_keys, layout = read_keys(plan_of(base)), draft.layout
+    text_ids, numbers = read_text_ids(str(base), len(earlier_keys))
+    earlier, issued = {key: number for number, key in enumerate(earlier_keys)}, len(numbers)
     matches = [earlier.pop(key, None) for key in keys]
     kept = len(matches) - matches.count(None)
     if (len(keys) - kept) + (issued - kept) > _MOST_CHURN * len(keys):

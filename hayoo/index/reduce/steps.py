@@ -37,7 +37,7 @@ def reduce_parts(
     runner: Runner,
 ) -> dict[str, int]:
     """Fill `folder` and return its counts. `base` is a generation with the same settings."""
-    plan = plan_of(folder)
+    plan, base = plan_of(folder), base if base and _has_whole_plan(base) else None
     if base and (amended := _amended(layout, config, base, folder)):
         return amended
     plan.mkdir(parents=True)
@@ -62,12 +62,16 @@ def reduce_parts(
     return counts
 
 
+def _has_whole_plan(generation: Path) -> bool:
+    try:
+        check_files(str(plan_of(generation)))
+    except (OSError, ValueError):
+        return False
+    return True
+
+
 def _amended(layout: Layout, config: Config, base: Path, folder: Path) -> dict[str, int] | None:
     plans = plan_of(base), plan_of(folder)
-    try:
-        check_files(str(plans[0]))
-    except (OSError, ValueError):
-        return None
     try:
         counts = amend(layout, config, base, plans, folder)
     # The earlier part may have been damaged, and cleared away.
