@@ -95,7 +95,7 @@ def _seeds(target: str, snapshot: Snapshot) -> Iterator[str]:
     yield from (frame.format(run) for frame in frames for run in _RUNS)
     for number, entry in enumerate(snapshot.export()):
         text = entry["signature"] or entry["declaration"] or ""
-        owner = snapshot.generation.definition(number % len(snapshot.generation)).owner
+        owner = snapshot.generation.definition(number % len(snapshot.generation.importance)).owner
         if target == "signature":
             yield "\n".join([text, *(entry.get(field) or "" for field in _FIELDS), owner])
         elif number % 4 == 0:

@@ -13,6 +13,7 @@ from hayoo.model.kinds import CONTAINERS, SECTION
 from hayoo.search.query.syntax import tidy
 from hayoo.search.query.tree import Filter, ParsedQuery, leaves
 from hayoo.search.scope import NAME_FILTER, Scope
+from hayoo.search.scored import with_definitions
 from hayoo.search.work import Work
 
 _OPEN_FILTER = re.compile(
@@ -73,7 +74,7 @@ def _words(snapshot: Snapshot, query: ParsedQuery, typed: str, qualifier: str) -
     docs, names, work = [], set[str](), Work()
     for _ in range(_ROUNDS):
         hits = snapshot.rank(query, _HITS_PER_ROUND, work).hits
-        definitions = [snapshot.generation.definition(hit.number) for hit in hits]
+        definitions = [each for _, each in with_definitions(hits, snapshot.generation)]
         for definition in (definition for definition in definitions if definition.kind != SECTION):
             if qualifier and fold(definition.name).startswith(fold(qualifier) + start):
                 yield definition.name

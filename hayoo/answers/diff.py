@@ -11,9 +11,9 @@ from hayoo.answers.snapshot import Snapshot
 from hayoo.common.errors import HayooError, closest
 from hayoo.common.naming import dotted, is_version, version_key
 from hayoo.index.format import scopes
+from hayoo.index.format.queries import all_of
 from hayoo.index.format.sites import Site
 from hayoo.model.kinds import SECTION
-from hayoo.search.text.index import all_of
 
 # By qualified name, with its overloads.
 _Entries = dict[str, list[Hit]]
@@ -108,8 +108,8 @@ def _entries(snapshot: Snapshot, sites: list[Site], docs_root: str | None) -> li
     unnamed = [index.scope(scopes.KIND, kind) for kind in ("instance", "package", SECTION)]
     query = all_of([index.scope(scopes.PACKAGE, sites[0].package)], but=unnamed)
     found: list[_Entries] = [{} for _ in sites]
-    for number in sorted(index.most_important(query, index.count(query) + 1)):
-        definition = generation.definition(number)
+    numbers = sorted(index.most_important(query, index.count(query) + 1))
+    for number, definition in generation.definitions(numbers):
         for place in definition.places():
             home = generation.site(generation.module(place.module).site)
             for entries in (

@@ -10,11 +10,11 @@ from hayoo.answers.hits import Hit
 from hayoo.index.format import scopes
 from hayoo.index.format.analysis import fold
 from hayoo.index.format.fields import SCOPE
+from hayoo.index.format.queries import within
 from hayoo.model.kinds import KIND_GROUPS, PROSE, SECTION
 from hayoo.search.query.tree import IMPLIED, Filter, Reading, leaves
 from hayoo.search.ranking import Ranking
 from hayoo.search.scope import Scope
-from hayoo.search.text.index import within
 from hayoo.search.work import Work
 
 _VALUES = 6
@@ -102,7 +102,7 @@ def _count_all(ranking: Ranking, key: str, values: list[str]) -> Counter[str]:
             )
         return counts
     prefix = {"package": scopes.PACKAGE, "kind": scopes.KIND, "language": scopes.LANGUAGE}[key]
-    for term, count in index.searcher.terms_with_prefix(SCOPE, prefix, ranking.matching):
+    for term, count in index.engine.terms(SCOPE, prefix, ranking.matching):
         value = term.removeprefix(prefix)
         counts[_KIND_FACETS.get(value, value) if key == "kind" else value] += count
     return counts

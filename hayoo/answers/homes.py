@@ -3,13 +3,12 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from tantivy import Query
-
 from hayoo.common.naming import dotted
 from hayoo.index.format import scopes
 from hayoo.index.format.generation import Generation, Module, Place, StoredDefinition
+from hayoo.index.format.queries import Query, all_of, any_of
 from hayoo.languages import language
-from hayoo.search.text.index import TextIndex, all_of, any_of
+from hayoo.search.text.index import TextIndex
 
 # No more definitions than this are read to choose among.
 _CANDIDATES = 200
@@ -79,7 +78,7 @@ class Homes:
         if module.name:
             query = all_of([query, self._index.scope(scopes.MODULE, module.name)])
         numbers = sorted(self._index.most_important(query, _CANDIDATES))
-        definitions = map(self._generation.definition, numbers)
+        definitions = (definition for _, definition in self._generation.definitions(numbers))
         for definition in sorted(definitions, key=lambda each: each.is_minor):
             for place in definition.places():
                 # Terms are blind to case and to language.

@@ -9,10 +9,11 @@ from hayoo.common.caching import cached_method
 from hayoo.common.naming import page_address, quoted
 from hayoo.index.format import scopes
 from hayoo.index.format.generation import Generation, Place, StoredDefinition
+from hayoo.index.format.queries import within
 from hayoo.languages import language
 from hayoo.model.kinds import SECTION
 from hayoo.model.library import ENTRY_SCHEME
-from hayoo.search.text.index import TextIndex, within
+from hayoo.search.text.index import TextIndex
 
 _IN_ANCHORS = ":%=(),/"
 _IN_ADDRESSES = ":@/"
@@ -201,7 +202,7 @@ class Locator:
         numbers = index.most_important(within(index.named("", name), in_package), _MOST_NAMESAKES)
         return {
             definition.anchor_at(place)
-            for definition in map(generation.definition, numbers)
+            for _, definition in generation.definitions(numbers)
             for place in definition.places()
             if (page := generation.module(place.page)).site == site and page.file == path
         }

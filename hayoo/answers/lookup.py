@@ -13,10 +13,10 @@ from hayoo.common.naming import dotted, has_stray_bytes, is_version, version_key
 from hayoo.common.patterns import lazy
 from hayoo.index.format import scopes
 from hayoo.index.format.generation import Ancestor, Generation, Module, Place, StoredDefinition
+from hayoo.index.format.queries import all_of
 from hayoo.languages import language
 from hayoo.model.kinds import CONTAINERS, KIND_GROUPS, SECTION
 from hayoo.search.qualifiers import type_of
-from hayoo.search.text.index import all_of
 
 _SEPARATOR = lazy(r"(?<=[\w'$\])])(?:\.|::|#)(?=.)")
 # `vec!`, `Vec<T>::new` and `@cache`, less what is no part of the name.
@@ -159,8 +159,7 @@ class Lookup:
                 if len(numbers) == _MOST_NAMESAKES:
                     unqualified = all_of([*query, index.unqualified])
                     numbers += index.most_important(unqualified, _MOST_NAMESAKES)
-        for number in dict.fromkeys(numbers):
-            definition = self._generation.definition(number)
+        for number, definition in self._generation.definitions(list(dict.fromkeys(numbers))):
             fits = [(self._fit(name, definition, place), place) for place in definition.places()]
             fit, place = max(fits, key=lambda pair: pair[0])
             if fit:
@@ -247,8 +246,8 @@ class Lookup:
                 continue
             start = bisect_left(numbers, page, key=page_of)
             on_page = numbers[start : bisect_left(numbers, page + 1, start, key=page_of)]
-            for number in (n for n in (*on_page, *amendments.added) if n not in amendments.removed):
-                found = generation.definition(number)
+            kept = [n for n in (*on_page, *amendments.added) if n not in amendments.removed]
+            for number, found in generation.definitions(kept):
                 if (found.page, found.kind, found.anchor) == (page, SECTION, anchor):
                     yield Match(number, found, Place(page, page))
 

@@ -3,17 +3,15 @@
 from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
-from tantivy import Query
-
 from hayoo.answers.hits import Hit
 from hayoo.answers.lookup import paths_of
 from hayoo.answers.snapshot import Snapshot
 from hayoo.common.naming import dotted
 from hayoo.index.format import fields, scopes
 from hayoo.index.format.generation import Generation, Place, StoredDefinition
+from hayoo.index.format.queries import Query, all_of, any_of
 from hayoo.index.format.sites import Site
 from hayoo.model.kinds import KIND_GROUPS, SECTION
-from hayoo.search.text.index import all_of, any_of
 
 # In the order in which they are listed.
 GROUPS = ("types", "functions", "other names", "modules")
@@ -145,8 +143,8 @@ def _placed(
     snapshot: Snapshot, query: Query, is_listed: Callable[[StoredDefinition, Place], bool]
 ) -> Iterator[_Found]:
     """Yield all that a query finds, each at the first of its places that passes the test."""
-    for number in snapshot.text.most_important(query, snapshot.text.count(query) + 1):
-        definition = snapshot.generation.definition(number)
+    numbers = snapshot.text.most_important(query, snapshot.text.count(query) + 1)
+    for number, definition in snapshot.generation.definitions(numbers):
         if place := next((p for p in definition.places() if is_listed(definition, p)), None):
             yield number, definition, place
 

@@ -37,11 +37,8 @@ def related_to(snapshot: Snapshot, overloads: list[Hit], docs_root: str | None) 
         return standing.authorities[number] / log(2 + len(cited.hubs(number))) ** 2
 
     entry, see_also = overloads[0]._definition, dict[str, Hit]()
-    for number in sorted(
-        standing.authorities.keys() - own - generation.amendments.removed,
-        key=lambda n: (-closeness(n), n),
-    ):
-        other = generation.definition(number)
+    others = standing.authorities.keys() - own - generation.amendments.removed
+    for number, other in generation.definitions(sorted(others, key=lambda n: (-closeness(n), n))):
         # Its type and its members are shown anyway.
         is_shown = other.name == entry.parent or other.parent == entry.name
         if not is_shown and other.kind not in CONTAINERS:

@@ -10,7 +10,7 @@ from hayoo.common import limits
 from hayoo.common.errors import QueryError
 from hayoo.index.format.generation import Generation, Place, StoredDefinition
 from hayoo.search.ranking import Ranking
-from hayoo.search.scored import ScoredHit
+from hayoo.search.scored import ScoredHit, with_definitions
 from hayoo.search.searcher import Searcher
 
 
@@ -47,7 +47,7 @@ class Snapshot(Searcher):
     def hits(self, ranking: Ranking, scored: list[ScoredHit], docs_root: str | None) -> list[Hit]:
         generation = self.generation
         locator = self.locator(docs_root)
-        definitions = ((hit, generation.definition(hit.number)) for hit in scored)
+        definitions = with_definitions(scored, generation)
         return [Hit(generation, hit, r, ranking.scope.place(r), locator) for hit, r in definitions]
 
     def hit(
@@ -62,8 +62,7 @@ class Snapshot(Searcher):
         """Yield an entry for each page that shows one."""
         generation = self.generation
         locator = self.locator(None)
-        for number in generation.amendments.numbers():
-            definition = generation.definition(number)
+        for number, definition in generation.definitions(list(generation.amendments.numbers())):
             scored = ScoredHit(number, 0, lambda _: [], dict)
             for place in definition.places():
                 if place.module == place.page:

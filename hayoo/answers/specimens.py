@@ -10,10 +10,10 @@ from hayoo.answers.snapshot import Snapshot
 from hayoo.common.errors import QueryError
 from hayoo.common.naming import dotted
 from hayoo.index.format import fields, scopes
+from hayoo.index.format.queries import all_of, any_of
 from hayoo.index.format.sites import Site
 from hayoo.model.grammar import Heading, TypeSyntaxError
 from hayoo.model.kinds import SECTION
-from hayoo.search.text.index import all_of, any_of
 
 _POOL = 100
 _PLAIN_NAME = r"[^\W\d_]\w{2,}"
@@ -115,7 +115,7 @@ class Specimens:
 
     def commonest(self, prefix: str) -> list[str]:
         """Return the values of a filter."""
-        terms = self.snapshot.text.searcher.terms_with_prefix(fields.SCOPE, prefix)
+        terms = self.snapshot.text.engine.terms(fields.SCOPE, prefix)
         values = (term.removeprefix(prefix) for term, _ in sorted(terms, key=lambda t: -t[1]))
         # A `version_set` is no source's name.
         return [value for value in values if prefix != scopes.SET or "@" not in value]
@@ -141,7 +141,7 @@ class Specimens:
         index = self.snapshot.text
         kinds = any_of([index.scope(scopes.KIND, kind) for kind in ("function", "method")])
         numbers = index.most_important(all_of([index.under(path), kinds]), 10)
-        names = (self.snapshot.generation.definition(number).name for number in numbers)
+        names = (each.name for _, each in self.snapshot.generation.definitions(numbers))
         return [name for name in names if re.fullmatch(_PLAIN_NAME, name)]
 
 

@@ -5,19 +5,18 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import NamedTuple
 
-from tantivy import Query
-
 from hayoo.common.caching import cached_method
 from hayoo.common.naming import dotted
 from hayoo.index.format import scopes
 from hayoo.index.format.analysis import fold
 from hayoo.index.format.fields import SCOPE
 from hayoo.index.format.generation import Generation, StoredDefinition
+from hayoo.index.format.queries import Query, all_of, any_of, within
 from hayoo.languages import language
 from hayoo.model.kinds import KIND_GROUPS
 from hayoo.search.query.tree import Word
 from hayoo.search.scope import Scope
-from hayoo.search.text.index import TextIndex, all_of, any_of, within
+from hayoo.search.text.index import TextIndex
 
 _MOST_NAMESAKES = 6
 _MOST_CANDIDATES = 40
@@ -81,10 +80,8 @@ class Qualifiers:
         if index.has_scope(scopes.CASED_NAME, written):
             return index.most_important(index.named("", written), _MOST_CANDIDATES)
         found = []
-        for number in index.most_important(
-            index.named(word.qualifier, word.text), _MOST_CANDIDATES
-        ):
-            definition = generation.definition(number)
+        named = index.most_important(index.named(word.qualifier, word.text), _MOST_CANDIDATES)
+        for number, definition in generation.definitions(named):
             for place in definition.places():
                 name = generation.qualified_name(definition, place)
                 module = generation.module(place.module)
@@ -173,8 +170,7 @@ class Qualifiers:
                 ):
                     further = f"{why}; {owner.why}" if owner.is_type else why
                     yield owner._replace(distance=rank + owner.distance, why=further)
-        for number in self._definitions(path, language_name, steps):
-            definition = generation.definition(number)
+        for number, definition in generation.definitions(self._named(path, language_name, steps)):
             name = generation.module(definition.page).language
             # A type's members may be listed only at the first of its places.
             if dot and definition.declaration:
@@ -195,7 +191,7 @@ class Qualifiers:
                 for owner in self._follow(its_type, name, steps - 1):
                     yield owner._replace(distance=1 + owner.distance, why=f"{why}; {owner.why}")
 
-    def _definitions(self, path: str, language_name: str, steps: int) -> list[int]:
+    def _named(self, path: str, language_name: str, steps: int) -> list[int]:
         index = self._index
         if not index.has_scope(scopes.MEMBER):
             return []

@@ -4,17 +4,16 @@ import re
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-import tantivy
-
 from hayoo.index.format import scopes
 from hayoo.index.format.analysis import fold
 from hayoo.index.format.generation import Generation
+from hayoo.index.format.queries import EVERYTHING, NOTHING, Numbered, Query, within
 from hayoo.languages import language
 from hayoo.model.kinds import SECTION
 from hayoo.search.query.tree import Node, Reading, Word, leaves, with_leaves
 from hayoo.search.scope import Scope
-from hayoo.search.scored import CLOSE_AMONG, ScoredHit
-from hayoo.search.text.index import HitFilter, TextIndex, within
+from hayoo.search.scored import CLOSE_AMONG, ScoredHit, with_definitions
+from hayoo.search.text.index import HitFilter, TextIndex
 from hayoo.search.text.ranking import WordRanker
 from hayoo.search.text.words import WordMatcher
 from hayoo.search.work import Work
@@ -75,7 +74,7 @@ class Ranking:
         return self.work.was_cut_short
 
     def _within_limit(self, words: Node | None) -> Node | None:
-        """tantivy cannot be stopped, so the words of a heavy query are first tried one by one."""
+        """An engine cannot be stopped, so the words of a heavy query are first tried one by one."""
         every: list[Word] = []
         with_leaves(words, every.append)
         weight = sum(_HEAVY_WORDS // 3 if w.mode != "prefix" or w.qualifier else 1 for w in every)
@@ -93,12 +92,12 @@ class Ranking:
         return with_leaves(words, affordable)
 
     @cached_property
-    def matching(self) -> tantivy.Query:
+    def matching(self) -> Query:
         """All that the words and filters allow."""
         words = self._affordable
         if words is None:
             is_blank = not self.scope.is_narrowed and self.reading.type_text is None
-            found = tantivy.Query.empty_query() if is_blank else tantivy.Query.all_query()
+            found: Query = NOTHING if is_blank else EVERYTHING
         else:
             found = (
                 self.words.matching(words) if isinstance(words, Word) else self.words.compile(words)
@@ -121,7 +120,7 @@ class Ranking:
         """Keep the few hits of a misspelt query ahead of those of its correction."""
         numbers = {hit.number for hit in hits}
         if self._is_counted and numbers:
-            among = self.index.only(*numbers)
+            among = Numbered(list(numbers))
             self._added = len(numbers) - self.index.count(within(self.matching, among))
         self.hits = hits + [hit for hit in self.hits if hit.number not in numbers]
 
@@ -171,8 +170,9 @@ class Ranking:
         self.is_close = False
         asked = re.findall(r"\w+", fold(" ".join(word.text for word in leaves(self.reading.words))))
         sections = within(self.matching, self.index.scope(scopes.KIND, SECTION))
-        for hit in ranker.rank_expression(sections, self.reading.words)[:CLOSE_AMONG]:
-            heading = re.findall(r"\w+", fold(self.generation.definition(hit.number).name))
+        hits = ranker.rank_expression(sections, self.reading.words)[:CLOSE_AMONG]
+        for hit, definition in with_definitions(hits, self.generation):
+            heading = re.findall(r"\w+", fold(definition.name))
             if heading[-len(asked) :] == asked and all(map(str.isdigit, heading[: -len(asked)])):
                 self.put_first([hit])
                 self.is_close = True

@@ -3,8 +3,6 @@
 import re
 from collections.abc import Iterable, Sequence
 
-from tantivy import Query
-
 from hayoo.common.caching import cached_method
 from hayoo.common.errors import QueryError, closest, suggest
 from hayoo.common.naming import dotted, is_release, is_version, split_version, version_key
@@ -12,9 +10,10 @@ from hayoo.index.format import scopes, scripts
 from hayoo.index.format.analysis import fold
 from hayoo.index.format.fields import SCOPE
 from hayoo.index.format.generation import Generation, Place, StoredDefinition
+from hayoo.index.format.queries import NOTHING, AnyTerm, Query, Term, all_of, any_of
 from hayoo.model.kinds import KIND_GROUPS
 from hayoo.search.query.tree import Filter
-from hayoo.search.text.index import TextIndex, all_of, any_of
+from hayoo.search.text.index import TextIndex
 
 _MOST_COMPLAINTS = 5
 # The first revision of the index that has terms for deprecation and for `since`.
@@ -64,7 +63,7 @@ class Scope:
         self.is_narrowed = bool(by_key or unwanted)
         self.is_only_by_language = all(f.key == "language" for f in (*required, *excluded))
         if "set" not in by_key and self._index.has_term(SCOPE, scopes.SUPERSEDED):
-            superseded = self._index.term(SCOPE, scopes.SUPERSEDED)
+            superseded = Term(SCOPE, scopes.SUPERSEDED)
             unwanted.append(all_of([superseded], but=self._picked.values()))
             self.is_only_by_language = False
         if not by_key and not unwanted:
@@ -142,7 +141,7 @@ class Scope:
     def _is(self, wanted: Filter, is_negated: bool) -> Query | None:
         value = wanted.value
         if value == "deprecated":
-            return self._index.term(SCOPE, scopes.DEPRECATED)
+            return Term(SCOPE, scopes.DEPRECATED)
         if "exact".startswith(value):
             return self._ignored("'is:exact' cannot be negated") if is_negated else None
         kind = next((k for k in ("module", "package") if k.startswith(value)), value)
@@ -160,7 +159,7 @@ class Scope:
             for version in self.known(scopes.SINCE)
             if is_release(version, least) or (is_open and version_key(version) > least)
         ]
-        return Query.term_set_query(self._index.schema, SCOPE, terms)
+        return AnyTerm(SCOPE, terms)
 
     def _is_known(self, key: str, value: str) -> bool:
         """Looking a term up is far quicker than counting its hits."""
@@ -170,7 +169,7 @@ class Scope:
         return self._has(prefix, value)
 
     def _term(self, prefix: str, value: str) -> Query:
-        return self._index.term(SCOPE, scopes.term(prefix, value))
+        return Term(SCOPE, scopes.term(prefix, value))
 
     def _starting(self, prefix: str, value: str) -> Query:
         return self._index.starting(SCOPE, scopes.term(prefix, value))
@@ -198,7 +197,7 @@ class Scope:
                 if is_negated:
                     return self._ignored(problem, "excluding it")
                 self.notices.append(f"{problem}.")
-                return Query.empty_query()
+                return NOTHING
         if is_negated:
             return self._term(scopes.HOME_PACKAGE, name)
         self.packages.append(fold(name))
@@ -281,7 +280,7 @@ class Scope:
         return self._starting(scopes.MODULE_ENDING, name)
 
     def known(self, prefix: str) -> list[str]:
-        terms = self._index.searcher.terms_with_prefix(SCOPE, prefix)
+        terms = self._index.engine.terms(SCOPE, prefix)
         return [term.removeprefix(prefix) for term, _ in terms]
 
     def complaints(self) -> Iterable[tuple[Filter, str, str | None]]:

@@ -1,17 +1,17 @@
 """Decides which words of a query are misspelt, and finds what they were meant to be."""
 
 import re
+from itertools import islice
 from typing import NamedTuple
-
-from tantivy import Query
 
 from hayoo.common.errors import closest
 from hayoo.index.format import doctext
+from hayoo.index.format.queries import Near, Query, Term, all_of, any_of, within
 from hayoo.model.kinds import SECTION
 from hayoo.search.query.tree import Word, leaves
 from hayoo.search.ranking import Ranking
-from hayoo.search.scored import LITTLE
-from hayoo.search.text.index import TextIndex, all_of, any_of, within
+from hayoo.search.scored import CLOSE_AMONG, LITTLE
+from hayoo.search.text.index import TextIndex
 from hayoo.search.text.words import allowed_typos
 
 # So may a word that is in the docs, if a near one is this many times as common there.
@@ -51,7 +51,7 @@ def find_typos(ranking: Ranking) -> Typos | None:
         found = index.count(ranking.words.matching(word))
         if found and not is_alone:
             continue
-        if is_alone and (having or 0) * _FAR_COMMONER > index.searcher.num_docs and found >= LITTLE:
+        if is_alone and (having or 0) * _FAR_COMMONER > index.engine.size and found >= LITTLE:
             continue
         fix = _nearest(word, ranking, None if found else ranking.filter, not is_alone)
         if not fix or fix.lower() == word.text.lower():
@@ -70,15 +70,17 @@ def _may_be_misspelt(word: Word) -> bool:
 
 def _is_in_a_name(word: Word, ranking: Ranking) -> bool:
     """A word that a guide has is taken to be right too."""
-    found = (ranking.generation.definition(hit.number) for hit in ranking.hits[:LITTLE])
-    return any(word.text.lower() in each.name.lower() or each.kind == SECTION for each in found)
+    # They are shown next, so all are asked for.
+    found = ranking.generation.definitions([hit.number for hit in ranking.hits[:CLOSE_AMONG]])
+    best = (definition for _, definition in islice(found, LITTLE))
+    return any(word.text.lower() in each.name.lower() or each.kind == SECTION for each in best)
 
 
 def _docs_with(text: str, index: TextIndex) -> int | None:
     """Return None for a stop word."""
     prose = index.contexts["description"]
     terms = prose.analyzer.terms(text)
-    return max((index.searcher.doc_freq(prose.field, term) for term in terms), default=None)
+    return max((index.engine.having(prose.field, term) for term in terms), default=None)
 
 
 def _nearest(word: Word, ranking: Ranking, preferred: Query | None, is_prose: bool) -> str | None:
@@ -105,15 +107,15 @@ def _nearest(word: Word, ranking: Ranking, preferred: Query | None, is_prose: bo
     for context, term, typos, is_prefix in attempts:
         if len(term) < _SHORTEST:
             continue
-        near = index.near(context.field, term, typos, is_prefix)
+        near: Query = Near(context.field, term, typos, is_prefix)
         # Some docs have the same typo.
-        near = all_of([near], but=[] if is_prefix else [index.term(context.field, term)])
+        near = all_of([near], but=[] if is_prefix else [Term(context.field, term)])
         near = within(near, among)
         # A near stem may be that of a word that is not near at all.
         tries = 1 if context is names else _MOST_DOCS
         close_by = index.most_important(within(near, preferred), tries) if preferred else []
-        for number in close_by or index.most_important(near, tries):
-            definition = ranking.generation.definition(number)
+        numbers = close_by or index.most_important(near, tries)
+        for _, definition in ranking.generation.definitions(numbers):
             if context is names:
                 return definition.name
             words = re.findall(r"[^\W\d_]+", doctext.plain(definition.doc).lower())

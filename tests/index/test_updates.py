@@ -45,7 +45,7 @@ def test_updates_that_keep_the_text_index_equal_a_fresh_build(tmp_path, monkeypa
         hayoo.build(docs, tmp_path / "index")
         hayoo.build(docs, tmp_path / f"fresh{turn}")
         assert answers(tmp_path / "index") == answers(tmp_path / f"fresh{turn}")
-    assert snapshot_of(hayoo.open(tmp_path / "index")).text.searcher.num_segments > 1
+    assert len(list(max(tmp_path.glob("index/generations/*")).glob("text/*.idx"))) > 1
 
 
 @pytest.mark.slow

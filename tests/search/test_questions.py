@@ -289,5 +289,5 @@ def test_picking_by_signs_first_keeps_the_nearest(tmp_path, model, monkeypatch):
     hayoo.build(
         install(tmp_path / "p", "kitchen", "1.0", KITCHEN), tmp_path / "i", meaning=str(model)
     )
-    monkeypatch.setattr("hayoo.search.questions.meaning._SHORTLIST", 5)
+    monkeypatch.setattr("hayoo.index.format.nearest._SHORTLIST", 5)
     assert hayoo.open(tmp_path / "i").search("pause my program briefly")[0].name == "rest"

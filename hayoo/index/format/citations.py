@@ -11,7 +11,6 @@ from typing import NamedTuple
 from hayoo.index.format.decoding import json_decoder
 from hayoo.index.format.packed import PackedTable
 from hayoo.index.format.tables import KeyedTable, Table
-from hayoo.index.format.text_folder import open_text
 
 FOLDER = "citations"
 FIRST_UNINDEXED = 1 << 30
@@ -38,7 +37,6 @@ class Citations:
             KeyedTable(os.path.join(folder, name)) for name in ("targets", "hubs", "guides")
         )
         self._passages = PackedTable(os.path.join(folder, "passages"))
-        self.schema, self.searcher = open_text(os.path.join(folder, "text"))
         self._load = json_decoder()
 
     def usefulness(self, number: int) -> float:

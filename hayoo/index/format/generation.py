@@ -2,25 +2,23 @@
 
 import os
 from collections import Counter
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple
-
-import zstandard
 
 from hayoo.common.caching import cached_method
 from hayoo.common.errors import IndexUnavailableError
 from hayoo.index.format.aliases import names_by_target, targets_of
-from hayoo.index.format.amendments import AMENDED, Amendments
+from hayoo.index.format.amendments import Amendments
 from hayoo.index.format.citations import Citations
 from hayoo.index.format.decoding import json_decoder
+from hayoo.index.format.embedded import EmbeddedEngine
+from hayoo.index.format.engine import Engine
 from hayoo.index.format.integrity import blaming_damage, check_sizes, verify
-from hayoo.index.format.packed import PackedTable
 from hayoo.index.format.settings import read_settings
 from hayoo.index.format.sites import Site, SiteFinder
 from hayoo.index.format.store import current_generation, damaged, unreadable
 from hayoo.index.format.tables import KeyedTable, Table
-from hayoo.index.format.text_folder import open_text
-from hayoo.index.format.text_ids import read_text_ids
 from hayoo.index.format.typetables import TypeTables
 from hayoo.languages import language
 from hayoo.model.kinds import CONTAINERS, SECTION
@@ -99,20 +97,17 @@ class Ancestor(NamedTuple):
 
 
 class Generation:
-    def __init__(self, index: str, folder: str) -> None:
+    def __init__(self, index: str, folder: str, engine: Engine | None = None) -> None:
+        """With an `engine`, the folder need not have the files that the engine stands in for."""
         self.index, self.folder = index, folder
         check_sizes(folder)
         self._load = json_decoder()
         self.settings = read_settings(os.path.join(folder, "settings.json"))
-        self._records = PackedTable(os.path.join(folder, "records"))
         self._modules, self._sites, constants = (
             Table(os.path.join(folder, name)) for name in ("modules", "sites", "constants")
         )
         self.importance = constants.view(0).cast("f")
         self.amendments = Amendments(self.settings, len(self.importance))
-        is_amended = AMENDED in self.settings
-        self._amended = KeyedTable(os.path.join(folder, AMENDED)) if is_amended else None
-        self.text_id_of, self.number_of = read_text_ids(folder, len(self.importance))
         self.site_ranks = constants.view(1).cast("f")
         revision = self.settings["revision"]
         self._type_tables = {
@@ -124,19 +119,17 @@ class Generation:
         self._ancestors = KeyedTable(os.path.join(folder, "ancestors")) if is_revised else None
         self.citations = Citations(folder) if revision > 2 else None
         self.types = cached_method(self._types)
-        self.schema, self.searcher = open_text(os.path.join(folder, "text"))
+        self.engine = engine or EmbeddedEngine(index, folder, len(self.importance), self.citations)
         self.module = cached_method(self._module)
         self.site = cached_method(self._site)
 
-    def __len__(self) -> int:
-        return len(self.importance)
-
     def definition(self, number: int) -> StoredDefinition:
-        try:
-            amended = self._amended and self._amended.get(number)
-            return StoredDefinition(*self._load(amended or self._records[number]))
-        except zstandard.ZstdError as error:
-            raise damaged(self.index, "a record fails its checksum") from error
+        return StoredDefinition(*self._load(next(self.engine.records([number]))))
+
+    def definitions(self, numbers: Sequence[int]) -> Iterator[tuple[int, StoredDefinition]]:
+        """A distant engine is asked for many at once."""
+        for number, record in zip(numbers, self.engine.records(numbers), strict=True):
+            yield number, StoredDefinition(*self._load(record))
 
     def qualified_name(self, definition: StoredDefinition, place: Place) -> str:
         if definition.kind in (*CONTAINERS, SECTION, "instance"):

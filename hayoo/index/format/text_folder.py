@@ -1,11 +1,112 @@
-"""Opens a folder of tantivy's."""
+"""Searches a folder of tantivy's."""
 
 import os
+from typing import Any
 
 import tantivy
+from tantivy import Occur
+from tantivy import Query as Native
+
+from hayoo.index.format import fields, queries
+from hayoo.index.format.engine import Scored, idf
+from hayoo.index.format.queries import Query
+from hayoo.index.format.text_ids import TextIds
+
+# For up to this many, a query for each is quicker than one for the set.
+_FEW_TERMS = 8
+_MUST, _SHOULD, _MUST_NOT = Occur.Must, Occur.Should, Occur.MustNot
 
 
-def open_text(folder: str) -> tuple[tantivy.Schema, tantivy.Searcher]:
+class TextFolder:
+    def __init__(self, folder: str, id_field: str, text_ids: TextIds) -> None:
+        self._schema, self._searcher = _open(folder)
+        self._id_field, self._text_ids = id_field, text_ids
+        self.size, self.having = self._searcher.num_docs, self._searcher.doc_freq
+
+    def terms(self, field: str, prefix: str, among: Query | None) -> list[tuple[str, int]]:
+        return self._searcher.terms_with_prefix(field, prefix, among and self._native(among, False))
+
+    def count(self, query: Query) -> int:
+        found: Any = self._searcher.search(self._native(queries.Fixed(query, 1), True), 1)
+        return int(found.count)
+
+    def best(self, query: Query, wanted: int, weight: str = "") -> list[Scored]:
+        native, searcher = self._native(query, True), self._searcher
+        hits = searcher.search(native, wanted, count=False, weight_by_field=weight or None).hits
+        found: Any = hits and searcher.fast_field_values(self._id_field, [at for _, at in hits])
+        numbers = self._text_ids.numbers
+        return [
+            Scored(score, numbers[text_id], at.segment_ord << 32 | at.doc)
+            for (score, at), text_id in zip(hits, found, strict=True)
+        ]
+
+    def _native(self, query: Query, is_scored: bool) -> Native:
+        """Where the score does not count, all that only changes it is left out."""
+        native = self._native
+        match query:
+            case queries.Term():
+                found = Native.term_query(self._schema, query.field, query.text, "basic")
+            case queries.Fixed():
+                found = native(query.query, False)
+                return Native.const_score_query(found, query.score) if is_scored else found
+            case queries.AllOf():
+                parts = [native(part, is_scored) for part in query.parts] or [Native.all_query()]
+                clauses = [(_MUST, part) for part in parts]
+                clauses += [(_MUST_NOT, native(part, False)) for part in query.but]
+                clauses += [(_SHOULD, native(part, True)) for part in query.extras if is_scored]
+                return Native.boolean_query(clauses)
+            case queries.AnyOf():
+                clauses = [(_SHOULD, native(part, is_scored)) for part in query.parts]
+                return Native.boolean_query(clauses, query.least)
+            case queries.BestOf():
+                parts = [native(part, is_scored) for part in query.parts]
+                return Native.disjunction_max_query(parts, float(query.share))
+            case queries.Scaled():
+                return Native.boost_query(native(query.query, is_scored), query.factor)
+            case queries.Density():
+                return self._density(query)
+            case _:
+                found = self._leaf(query)
+        return Native.const_score_query(found, 1) if is_scored else found
+
+    def _density(self, query: queries.Density) -> Native:
+        field, texts = query
+        if len(texts) == 1:
+            found = Native.term_query(self._schema, field, texts[0], "freq")
+        else:
+            found = Native.phrase_query(self._schema, field, list(texts))
+        rarity = sum(idf(self.having(field, text), self.size) for text in texts)
+        return Native.boost_query(found, 1 / rarity)
+
+    def _leaf(self, query: queries.Leaf) -> Native:
+        schema = self._schema
+        match query:
+            case queries.Near(field, text, typos, is_prefix):
+                return Native.fuzzy_term_query(schema, field, text, typos, True, is_prefix)
+            case queries.AnyTerm(field, texts):
+                return self._any_of(field, list(texts))
+            case queries.Numbered(numbers):
+                return self._any_of(self._id_field, [self._text_ids.of_number[n] for n in numbers])
+            case queries.Phrase(field, texts, slop):
+                return Native.phrase_query(schema, field, list(texts), slop)
+            case queries.PhraseStart(field, texts):
+                return Native.phrase_prefix_query(schema, field, list(texts))
+            case queries.Substring(field, text):
+                last = len(text) - fields.GRAM
+                starts = dict.fromkeys([*range(0, last, fields.GRAM), last])
+                grams: list[Any] = [(start, text[start : start + fields.GRAM]) for start in starts]
+                return Native.phrase_query(schema, field, grams)
+        assert isinstance(query, queries.Containing)
+        return Native.regex_query(schema, query.field, f"{query.start}.+{query.text}.*")
+
+    def _any_of(self, field: str, values: list[Any]) -> Native:
+        if len(values) > _FEW_TERMS:
+            return Native.term_set_query(self._schema, field, values)
+        terms = (Native.term_query(self._schema, field, value, "basic") for value in values)
+        return Native.boolean_query([(_SHOULD, term) for term in terms])
+
+
+def _open(folder: str) -> tuple[tantivy.Schema, tantivy.Searcher]:
     """tantivy takes a lock even to read, so a read-only folder is opened through links to it."""
     if os.access(folder, os.W_OK) and os.stat(folder).st_uid == os.geteuid():
         return _open_writable(folder)

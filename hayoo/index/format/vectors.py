@@ -44,6 +44,10 @@ class Model:
         tokenizer.truncation = tokenizers.Truncation(_MOST_TOKENS)
         self._tokenizer = tokenizer.compile()
 
+    @property
+    def width(self) -> int:
+        return int(self.embed(["a trial"]).shape[1])
+
     def embed(self, texts: Sequence[str]) -> Vectors:
         """Return for each text the mean of its tokens' vectors. Like lengths waste the least."""
         encoded = self._tokenizer.encode_batch(list(texts))

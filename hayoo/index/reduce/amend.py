@@ -12,12 +12,12 @@ from statistics import median_low
 from typing import Any
 
 import msgspec
-import tantivy
 
 from hayoo.index.config import Config
 from hayoo.index.format import citations, fields, scopes, text_ids
 from hayoo.index.format.amendments import AMENDED
 from hayoo.index.format.generation import Generation
+from hayoo.index.format.queries import Term
 from hayoo.index.format.sites import plain_anchor
 from hayoo.index.format.store import FILES, MEANING, STATE_FILE, read_json
 from hayoo.index.format.tables import KeyedTable, Table, write_keyed_table, write_table
@@ -90,12 +90,8 @@ def _require_no_twins(changes: Changes, generation: Generation) -> None:
             continue
         entry = new.own[0]
         term = scopes.term(scopes.CASED_NAME, entry.name)
-        query = tantivy.Query.term_query(generation.schema, fields.SCOPE, term, "basic")
-        found = [
-            at for _, at in generation.searcher.search(query, _MOST_NAMESAKES, count=False).hits
-        ]
-        ids: Any = found and generation.searcher.fast_field_values(fields.TEXT_ID, found)
-        for other in (generation.definition(generation.number_of[each]) for each in ids):
+        found = generation.engine.best(Term(fields.SCOPE, term), _MOST_NAMESAKES)
+        for _, other in generation.definitions([hit.number for hit in found]):
             if (site := generation.module(other.page).site) not in changes.sites:
                 is_from_here = (
                     other.source

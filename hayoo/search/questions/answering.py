@@ -2,10 +2,9 @@
 
 from typing import NamedTuple
 
-from tantivy import Query
-
 from hayoo.index.format import scopes
 from hayoo.index.format.generation import Generation
+from hayoo.index.format.queries import Fixed, Numbered, Query, all_of, any_of, within
 from hayoo.model.kinds import SECTION
 from hayoo.search.query.tree import Group, Node
 from hayoo.search.questions.asking import Question
@@ -13,8 +12,7 @@ from hayoo.search.questions.guides import CONTENDERS, with_guides
 from hayoo.search.questions.loading import loader_for
 from hayoo.search.questions.ranking import QuestionRanking
 from hayoo.search.scope import Scope
-from hayoo.search.scored import ScoredHit
-from hayoo.search.text.index import all_of, any_of, within
+from hayoo.search.scored import ScoredHit, with_definitions
 from hayoo.search.text.ranking import WordRanker
 
 _BY_WORDING = 40
@@ -59,7 +57,7 @@ def answer(
         # A section keeps the place that its words earn it.
         for place, section in sections.items():
             hits.insert(place, section)
-        candidates = Query.const_score_query(index.all_these(ranked), 0)
+        candidates = Fixed(Numbered(list(ranked)), 0)
         matching = any_of([matching, candidates])
     if index.sections:
         guides = within(matching, index.scope(scopes.KIND, SECTION))
@@ -69,6 +67,5 @@ def answer(
 
 
 def _sections_among(hits: list[ScoredHit], generation: Generation) -> dict[int, ScoredHit]:
-    return {
-        n: hit for n, hit in enumerate(hits) if generation.definition(hit.number).kind == SECTION
-    }
+    found = enumerate(with_definitions(hits, generation))
+    return {place: hit for place, (hit, definition) in found if definition.kind == SECTION}

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 from weakref import WeakKeyDictionary
 
 from hayoo.index.format.generation import Generation
-from hayoo.index.format.store import MEANING, VECTORS
+from hayoo.index.format.store import MEANING
 
 if TYPE_CHECKING:
     from hayoo.search.questions.meaning import Meaning
@@ -13,32 +13,25 @@ if TYPE_CHECKING:
 
 class MeaningLoader:
     def __init__(self, generation: Generation) -> None:
-        self._cited = generation.citations
+        self._engine = generation.engine
         self._folder = os.path.join(generation.folder, MEANING)
-        self._stamp: tuple[int, int] | None = None
+        self._stamp: object = None
         self._meaning: Meaning | None = None
         # Why the vectors that are there cannot be used.
         self.problem = ""
 
     def current(self) -> "Meaning | None":
-        path = os.path.join(self._folder, VECTORS)
-        try:
-            status = os.stat(path)
-        except OSError:
-            self._stamp, self._meaning, self.problem = None, None, ""
-            return None
-        if (stamp := (status.st_ino, status.st_mtime_ns)) != self._stamp:
+        if (stamp := self._engine.vectors_stamp()) != self._stamp:
             self._stamp, self._meaning, self.problem = stamp, None, ""
-            self._open(path)
+            if stamp:
+                self._open()
         return self._meaning
 
-    def _open(self, path: str) -> None:
+    def _open(self) -> None:
         try:
-            from hayoo.index.format.vectors import Model
             from hayoo.search.questions.meaning import Meaning
 
-            assert self._cited
-            self._meaning = Meaning(Model(self._folder), path, self._cited)
+            self._meaning = Meaning(self._folder, self._engine)
         except ImportError:
             self.problem = "To search by meaning too: pip install 'hayoo[meaning]'"
         except Exception:  # The model's libraries have no one class for their errors.

@@ -4,15 +4,23 @@ from collections.abc import Iterator, Mapping
 from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any
 
-from tantivy import Query
-
-from hayoo.index.format import citations, fields, scopes
+from hayoo.index.format import fields, scopes
 from hayoo.index.format.generation import Generation, StoredDefinition
+from hayoo.index.format.queries import (
+    EVERYTHING,
+    Fixed,
+    Numbered,
+    Query,
+    Scaled,
+    all_of,
+    any_of,
+    within,
+)
 from hayoo.model.kinds import SECTION
 from hayoo.search.questions.asking import Question
 from hayoo.search.questions.words import QuestionWords
 from hayoo.search.scored import ScoredHit
-from hayoo.search.text.index import HitFilter, TextIndex, all_of, any_of, within
+from hayoo.search.text.index import HitFilter, TextIndex
 
 if TYPE_CHECKING:
     from hayoo.search.questions.meaning import Meaning
@@ -53,9 +61,7 @@ class QuestionRanking:
         no_entries = [index.scope(scopes.KIND, kind) for kind in (SECTION, "instance")]
         self._among = all_of([among] if among else [], but=no_entries)
         self._is_filtered = among is not None
-        self._words = QuestionWords(
-            question, index, self._cited, generation.settings["ranking"]["synonyms"]
-        )
+        self._words = QuestionWords(question, index, generation.settings["ranking"]["synonyms"])
         self._wording = wording
         self._candidates: list[int] = []
         # What each signal adds to each candidate. The signals of the words are one sum here.
@@ -67,8 +73,9 @@ class QuestionRanking:
         rates, index, question = self._rates, self._index, self._question
         self._share_of_words = share = rates["words_beside_meaning"] if meaning else 1
         signals = self._words.signals.items()
-        words = any_of([Query.boost_query(query, rates[name] * share) for name, query in signals])
-        beside_link = self._search_cited(self._words.beside_link, _BY_LINKS)
+        words = any_of([Scaled(query, rates[name] * share) for name, query in signals])
+        cited = index.engine.best_cited(self._words.beside_link, _BY_LINKS)
+        beside_link = {hit.number: hit.score for hit in cited}
         found = [*self._wording, *beside_link, *self._best(words)]
         if question.language:
             found += self._best(within(words, index.in_language(question.language)))
@@ -85,9 +92,7 @@ class QuestionRanking:
                 found += nearness.best(rates["meaning"], _BY_MEANING, each, few)
         self._candidates = list(dict.fromkeys(found))
         parts = self._parts
-        parts["words"] = self._scores(
-            any_of([words, Query.const_score_query(Query.all_query(), 0)]), self._among
-        )
+        parts["words"] = self._scores(any_of([words, Fixed(EVERYTHING, 0)]), self._among)
         self._candidates = candidates = list(parts["words"])
         parts["usefulness"] = {number: self._cited.usefulness(number) for number in candidates}
         self._add("beside_link", beside_link, share)
@@ -129,28 +134,20 @@ class QuestionRanking:
 
     def _best(self, query: Query) -> list[int]:
         found = self._index.best(within(query, self._among), _BY_WORDS, fields.QUESTION_WEIGHT)
-        return self._index.numbers([hit.address for hit in found])
+        return [hit.number for hit in found]
 
     def _scores(self, query: Query, among: Query | None = None) -> Scores:
         """Score those of the candidates that match."""
         if not self._candidates:
             return {}
-        query = within(within(query, self._index.all_these(self._candidates)), among)
-        hits = self._index.searcher.search(query, len(self._candidates), count=False).hits
-        numbers = self._index.numbers([address for _, address in hits])
-        return {number: score for number, (score, _) in zip(numbers, hits, strict=True)}
-
-    def _search_cited(self, query: Query, wanted: int) -> Scores:
-        searcher = self._cited.searcher
-        hits = searcher.search(query, wanted, count=False).hits
-        addresses = [address for _, address in hits]
-        numbers: Any = addresses and searcher.fast_field_values(citations.NUMBER, addresses)
-        return {number: score for number, (score, _) in zip(numbers, hits, strict=True)}
+        query = within(within(query, Numbered(self._candidates)), among)
+        found = self._index.engine.best(query, len(self._candidates))
+        return {hit.number: hit.score for hit in found}
 
     def _further_overloads(self, totals: Scores) -> Iterator[int]:
         seen = set()
-        for number in sorted(totals, key=lambda number: (-totals[number], number))[:_SHOWN]:
-            definition = self._generation.definition(number)
+        best = sorted(totals, key=lambda number: (-totals[number], number))[:_SHOWN]
+        for number, definition in self._generation.definitions(best):
             if (
                 key := (definition.page, definition.parent, definition.name, definition.kind)
             ) in seen:
@@ -161,9 +158,7 @@ class QuestionRanking:
     def _each_signal(self) -> dict[str, Scores]:
         parts = {name: scores for name, scores in self._parts.items() if name != "words"}
         for name, query in self._words.signals.items():
-            parts[name] = self._scores(
-                Query.boost_query(query, self._rates[name] * self._share_of_words)
-            )
+            parts[name] = self._scores(Scaled(query, self._rates[name] * self._share_of_words))
         return parts
 
     def _why(self, number: int, definition: StoredDefinition) -> list[str]:

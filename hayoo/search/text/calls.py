@@ -14,7 +14,7 @@ CANDIDATES = 60
 def ordered_for_call(
     hits: list[ScoredHit], reading: Reading, word: Word, generation: Generation
 ) -> list[ScoredHit]:
-    found = {hit.number: generation.definition(hit.number) for hit in hits[:CANDIDATES]}
+    found = dict(generation.definitions([hit.number for hit in hits[:CANDIDATES]]))
     # A qualifier has chosen the class already. Only its overloads compete.
     called = (d for d in found.values() if d.kind == "constructor" or not reading.is_construction)
     first = next(called, None)

@@ -1,21 +1,19 @@
-"""The few kinds of tantivy query that searches are made of."""
+"""The queries that searches are made of, by what each looks for."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterator, Sequence
 from functools import cached_property
-from math import log
-from typing import Any, NamedTuple
+from typing import Any
 
-from tantivy import DocAddress, Occur, Query
-
-from hayoo.index.format import fields, scopes
+from hayoo.index.format import fields, queries, scopes
 from hayoo.index.format.analysis import Analyzer, depends_on_language
+from hayoo.index.format.engine import Scored, idf
 from hayoo.index.format.generation import Generation
+from hayoo.index.format.queries import Fixed, Query, Term, all_of, any_of
 from hayoo.model.kinds import KIND_GROUPS, PROSE, USUAL_KINDS
 
-# BM25 gives a term at most its IDF times this.
-BM25_CEILING = 2.2
-# Up to this many, the hits that a filter allows are listed. Beyond, each is checked as it comes.
+# Up to this many, the hits that a filter allows are listed. Beyond, they are checked as they come.
 _FEW_HITS = 8000
+_CHECKED_AT_ONCE = 50
 
 
 class Context:
@@ -43,32 +41,10 @@ class Context:
         return self._variants[language]
 
 
-class Scored(NamedTuple):
-    score: float
-    address: DocAddress
-
-
-def any_of(queries: Sequence[Query]) -> Query:
-    if len(queries) == 1:
-        return queries[0]
-    return Query.boolean_query([(Occur.Should, query) for query in queries])
-
-
-def all_of(queries: Sequence[Query], but: Iterable[Query] = ()) -> Query:
-    clauses = [(Occur.Must, query) for query in queries or [Query.all_query()]]
-    clauses += [(Occur.MustNot, query) for query in but]
-    return clauses[0][1] if len(clauses) == 1 else Query.boolean_query(clauses)
-
-
-def within(query: Query, scope: Query | None) -> Query:
-    """Keep only the hits in `scope`, with their scores unchanged."""
-    return query if scope is None else all_of([query, Query.const_score_query(scope, 0)])
-
-
 class TextIndex:
     def __init__(self, generation: Generation) -> None:
         self._generation = generation
-        self.schema, self.searcher = generation.schema, generation.searcher
+        self.engine = generation.engine
         self.contexts = {c["name"]: Context(c) for c in generation.settings["contexts"]}
         # How many there are in each human language.
         self.sections: dict[str, int] = generation.settings["sections"]
@@ -80,8 +56,7 @@ class TextIndex:
         return list(dict.fromkeys(map(context.in_language, self.sections)))
 
     def in_language(self, language: str) -> Query:
-        found = self.term(fields.SCOPE, scopes.term(scopes.LANGUAGE, language))
-        return Query.const_score_query(found, 0)
+        return Fixed(self.scope(scopes.LANGUAGE, language), 0)
 
     def has_kind(self, kind: str) -> bool:
         is_usual = kind in KIND_GROUPS or kind in USUAL_KINDS
@@ -92,7 +67,7 @@ class TextIndex:
         return is_name and self.count(self.named(qualifier, name)) > 0
 
     def scope(self, prefix: str, value: str = "") -> Query:
-        return self.term(fields.SCOPE, scopes.term(prefix, value))
+        return Term(fields.SCOPE, scopes.term(prefix, value))
 
     def has_scope(self, prefix: str, value: str = "") -> bool:
         return self.has_term(fields.SCOPE, scopes.term(prefix, value))
@@ -107,9 +82,7 @@ class TextIndex:
         return all_of([cased, self.under(qualifier)]) if qualifier else cased
 
     def most_important(self, query: Query, wanted: int) -> list[int]:
-        return self.numbers(
-            [hit.address for hit in self.best(Query.const_score_query(query, 1), wanted)]
-        )
+        return [hit.number for hit in self.best(Fixed(query, 1), wanted)]
 
     @cached_property
     def unqualified(self) -> Query:
@@ -121,89 +94,63 @@ class TextIndex:
         return any_of([free, self.scope(scopes.KIND, "module")])
 
     def without_instances(self, query: Query) -> Query:
-        return all_of([query], but=[self.term(fields.SCOPE, scopes.KIND + "instance")])
+        return all_of([query], but=[self.scope(scopes.KIND, "instance")])
 
     def without_further_overloads(self, scope: Query | None) -> Query | None:
         if not self.has_scope(scopes.OVERLOAD):
             return scope
         return all_of([scope] if scope else [], but=[self.scope(scopes.OVERLOAD)])
 
-    def term(self, field: str, term: str, detail: str = "basic") -> Query:
-        return Query.term_query(self.schema, field, term, detail)
-
     def starting(self, field: str, prefix: str) -> Query:
-        return Query.fuzzy_term_query(self.schema, field, prefix, 0, prefix=True)
-
-    def near(self, field: str, term: str, typos: int, is_prefix: bool = False) -> Query:
-        return Query.fuzzy_term_query(self.schema, field, term, typos, True, is_prefix)
+        return queries.Near(field, prefix, 0, is_prefix=True)
 
     def whole(self, context: Context, terms: Sequence[str], slop: int = 0) -> Query:
         if len(terms) == 1:
-            return self.term(context.field, terms[0], "freq" if context.is_bm25 else "basic")
-        return Query.phrase_query(self.schema, context.field, list(terms), slop)
+            return Term(context.field, terms[0])
+        return queries.Phrase(context.field, terms, slop)
 
     def prefix(self, context: Context, terms: Sequence[str]) -> Query:
         if len(terms) > 1:
-            return Query.phrase_prefix_query(self.schema, context.field, list(terms))
+            return queries.PhraseStart(context.field, terms)
         if len(terms[0]) <= context.short_prefixes:
-            return self.term(fields.prefixes_field(context.name), terms[0])
+            return Term(fields.prefixes_field(context.name), terms[0])
         return self.starting(context.field, terms[0])
 
     def substring(self, context: Context, term: str) -> Query:
         field = fields.grams_field(context.name)
         if len(term) < fields.GRAM:
             return self.starting(field, term)
-        if len(term) == fields.GRAM:
-            return self.term(field, term)
-        last = len(term) - fields.GRAM
-        starts = dict.fromkeys([*range(0, last, fields.GRAM), last])
-        return Query.phrase_query(
-            self.schema, field, [(s, term[s : s + fields.GRAM]) for s in starts]
-        )
+        return Term(field, term) if len(term) == fields.GRAM else queries.Substring(field, term)
 
     def count(self, query: Query) -> int:
-        found: Any = self.searcher.search(Query.const_score_query(query, 1), 1)
-        return int(found.count)
+        return self.engine.count(query)
 
     def has_term(self, field: str, term: str) -> bool:
-        return self.searcher.doc_freq(field, term) > 0
+        return self.engine.having(field, term) > 0
 
     def idf(self, context: Context, term: str) -> float:
-        having = self.searcher.doc_freq(context.field, term)
-        return log(1 + (self.searcher.num_docs - having + 0.5) / (having + 0.5))
+        return idf(self.engine.having(context.field, term), self.engine.size)
 
     def best(self, query: Query, wanted: int, weight: str = fields.WEIGHT) -> list[Scored]:
-        found = self.searcher.search(query, wanted, count=False, weight_by_field=weight)
-        return list(map(Scored._make, found.hits))
-
-    def numbers(self, addresses: list[DocAddress]) -> list[int]:
-        text_ids: Any = addresses and self.searcher.fast_field_values(fields.TEXT_ID, addresses)
-        return [self._generation.number_of[text_id] for text_id in text_ids]
-
-    def all_these(self, numbers: Iterable[int]) -> Query:
-        """It is quicker than `only` for many."""
-        text_ids = [self._generation.text_id_of[number] for number in numbers]
-        return Query.term_set_query(self.schema, fields.TEXT_ID, text_ids)
-
-    def only(self, *numbers: int) -> Query:
-        text_ids = (self._generation.text_id_of[number] for number in numbers)
-        return any_of(
-            [Query.term_query(self.schema, fields.TEXT_ID, text_id) for text_id in text_ids]
-        )
+        return self.engine.best(query, wanted, weight)
 
 
 class HitFilter:
     """The hits that a query's filters and words allow, for a type search to keep to."""
 
     def __init__(self, index: TextIndex, query: Query) -> None:
-        self._index, self._query = index, Query.const_score_query(query, 1)
+        self._engine, self._query = index.engine, query
         self.few_hits: set[int] | None = None
         if (count := index.count(query)) <= _FEW_HITS:
-            found = index.searcher.search(self._query, count + 1, count=False).hits
-            self.few_hits = set(index.numbers([address for _, address in found]))
+            self.few_hits = self._found(query, count + 1)
 
-    def __contains__(self, number: int) -> bool:
-        if self.few_hits is not None:
-            return number in self.few_hits
-        hit = self._index.only(number)
-        return self._index.count(all_of([hit, self._query])) > 0
+    def _found(self, query: Query, most: int) -> set[int]:
+        return {hit.number for hit in self._engine.best(Fixed(query, 1), most)}
+
+    def allowed(self, numbers: Sequence[int]) -> Iterator[int]:
+        """Yield those of them that are allowed, in order."""
+        for start in range(0, len(numbers), _CHECKED_AT_ONCE):
+            some, found = numbers[start : start + _CHECKED_AT_ONCE], self.few_hits
+            if found is None:
+                found = self._found(all_of([queries.Numbered(some), self._query]), len(some))
+            yield from (number for number in some if number in found)

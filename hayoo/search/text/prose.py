@@ -7,11 +7,20 @@ from collections.abc import Mapping, Sequence
 from math import exp, log, sqrt
 from typing import NamedTuple
 
-from tantivy import Occur, Query
-
 from hayoo.index.format.analysis import fold
+from hayoo.index.format.queries import (
+    GREATEST_DENSITY,
+    AnyOf,
+    BestOf,
+    Density,
+    Fixed,
+    Query,
+    Scaled,
+    any_of,
+    within,
+)
 from hayoo.index.format.scripts import QUESTION_WORDS, normalise
-from hayoo.search.text.index import BM25_CEILING, Context, TextIndex, any_of, within
+from hayoo.search.text.index import Context, TextIndex
 from hayoo.search.text.sentences import GREATEST_RARITY, words_needed
 
 _SHORTEST_IN_COMPOUND = 5
@@ -45,8 +54,8 @@ class Prose:
     def __init__(self, index: TextIndex, rates: Mapping[str, float], words: Sequence[str]) -> None:
         self._index, self._rates, self._words = index, rates, words
         self._contexts = [c for c in index.contexts.values() if c.is_for_prose and c.weight]
-        # tantivy averages a field's length over the API entries too, so every section seems long.
-        self._dilution = sqrt(index.searcher.num_docs / sum(index.sections.values()))
+        # A field's length is averaged over the API entries too, so every section seems long.
+        self._dilution = sqrt(index.engine.size / sum(index.sections.values()))
         self._readings = [self._read(language) for language in index.sections]
         self._likeliest = max(self._readings, key=lambda reading: reading.commonness)
         self.language = self._likeliest.language
@@ -59,7 +68,7 @@ class Prose:
     def _read(self, language: str) -> _Reading:
         index, having, words = self._index, {}, []
         content, headings, raw = (index.contexts[name] for name in ("content", "headings", "raw"))
-        frequency = index.searcher.doc_freq
+        frequency = index.engine.having
         for word in dict.fromkeys(self._words):
             if terms := content.in_language(language).analyzer.terms(word):
                 words.append(word)
@@ -97,8 +106,8 @@ class Prose:
         # Another language has English stop words only where it quotes English.
         if not self._likeliest.words and self._likeliest.language == _UNTRANSLATED:
             readings = []
-        queries = [
-            Query.boost_query(
+        queries: list[Query] = [
+            Scaled(
                 self._in_language(reading, exponent, may_skip),
                 (reading.commonness / self._likeliest.commonness)
                 ** self._rates["unlikely_language"],
@@ -110,12 +119,10 @@ class Prose:
         for context in self._contexts if not self._likeliest.words else ():
             terms = context.analyzer.terms(" ".join(self._words))
             if terms and not context.depends_on_language:
-                queries.append(Query.const_score_query(self._index.whole(context, terms), 0.1))
+                queries.append(Fixed(self._index.whole(context, terms), 0.1))
         weights = sum(context.weight**exponent for context in self._contexts)
         # Two readings can find one section, by its heading and by its text.
-        return Query.disjunction_max_query(queries), BM25_CEILING * weights * sum(
-            self._weights.values()
-        )
+        return BestOf(queries), GREATEST_DENSITY * weights * sum(self._weights.values())
 
     def _in_language(self, reading: _Reading, exponent: float, may_skip: bool) -> Query:
         index, language = self._index, reading.language
@@ -139,14 +146,14 @@ class Prose:
         found = within(self._matching(reading, contexts, exponent, may_skip), untranslated)
         # In a less likely language, the heading is probably as untranslated as the text.
         bonus = self._rates["translated_heading"] * (reading is self._likeliest)
-        return any_of([own, Query.boost_query(found, 1 + bonus)])
+        return any_of([own, Scaled(found, 1 + bonus)])
 
     def _matching(
         self, reading: _Reading, contexts: list[Context], exponent: float, may_skip: bool
     ) -> Query:
         weights = self._weights
-        scored = {
-            word: Query.boost_query(self._word(word, contexts, exponent), weights[word])
+        scored: dict[str, Query] = {
+            word: Scaled(self._word(word, contexts, exponent), weights[word])
             for word in reading.words
         }
         if len(self._words) == 1:
@@ -159,9 +166,7 @@ class Prose:
             ordered = ("headings", "content") if len(scored) > 1 else ("raw",)
             if len(terms) > 1 and context.name in ordered:
                 phrase = self._index.whole(context, terms, slop=1)
-                ways.append(
-                    Query.const_score_query(phrase, bonus * max(context.weight, 1) ** exponent)
-                )
+                ways.append(Fixed(phrase, bonus * max(context.weight, 1) ** exponent))
         return within(any_of(ways), self._enough(reading, contexts, scored, may_skip))
 
     def _enough(
@@ -170,8 +175,7 @@ class Prose:
         """In the likeliest language, the rarest word will do, or a telling one in the heading."""
 
         def most_of(words: list[str]) -> Query:
-            clauses = [(Occur.Should, found[word]) for word in words]
-            return Query.boolean_query(clauses, words_needed(len(words), may_skip))
+            return AnyOf([found[word] for word in words], words_needed(len(words), may_skip))
 
         enough = most_of(reading.topics if may_skip else reading.words)
         if reading is not self._likeliest:
@@ -191,7 +195,7 @@ class Prose:
     def _word(self, word: str, contexts: list[Context], exponent: float) -> Query:
         ways = [way for c in contexts for way in self._ways(c, word, c.weight**exponent)]
         # A word in both the heading and the text says more than in either.
-        return Query.disjunction_max_query(ways, self._rates["other_contexts"])
+        return BestOf(ways, self._rates["other_contexts"])
 
     def _ways(self, context: Context, word: str, weight: float) -> list[Query]:
         index, terms = self._index, context.analyzer.terms(word)
@@ -200,12 +204,10 @@ class Prose:
 
         def scaled(part: Sequence[str], share: float) -> Query:
             """Being there counts for most. BM25 adds how much of the text is about it."""
-            found, idf = index.whole(context, part), sum(index.idf(context, term) for term in part)
+            found = Density(context.field, part)
             present = weight * share * self._rates["anywhere_in_prose"]
-            density = weight * share * (1 - self._rates["anywhere_in_prose"]) * self._dilution / idf
-            return any_of(
-                [Query.const_score_query(found, present), Query.boost_query(found, density)]
-            )
+            density = weight * share * (1 - self._rates["anywhere_in_prose"]) * self._dilution
+            return any_of([Fixed(found, present), Scaled(found, density)])
 
         if terms and len(known) == len(terms):
             ways.append(scaled(terms, 1))
@@ -214,13 +216,12 @@ class Prose:
             rarities = [index.idf(context, term) for term in known]
             scale = 0.8 * len(known) / len(terms) / sum(rarities)
             pieces = [
-                (Occur.Should, scaled([term], scale * rarity))
-                for term, rarity in zip(known, rarities, strict=True)
+                scaled([term], scale * rarity) for term, rarity in zip(known, rarities, strict=True)
             ]
-            ways.append(Query.boolean_query(pieces, (len(terms) + 1) // 2))
+            ways.append(AnyOf(pieces, (len(terms) + 1) // 2))
         # A heading may run words together, as German does.
         is_in_compound = context.name == "headings" and len(word) >= _SHORTEST_IN_COMPOUND
         if terms and (word == self._unfinished or is_in_compound):
             share = self._rates["prefix" if is_in_compound else "prose_prefix"]
-            ways.append(Query.const_score_query(index.prefix(context, terms), weight * share))
+            ways.append(Fixed(index.prefix(context, terms), weight * share))
         return ways

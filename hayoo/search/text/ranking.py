@@ -1,17 +1,18 @@
 """Finds the best hits for words, and can say why each is there."""
 
 from functools import partial
+from itertools import islice
 from math import isclose
 from typing import Any
 
-import tantivy
-
 from hayoo.index.format import fields
+from hayoo.index.format.engine import Scored
 from hayoo.index.format.generation import Generation, StoredDefinition
+from hayoo.index.format.queries import BestOf, Numbered, Query, within
 from hayoo.model.kinds import SECTION
 from hayoo.search.query.tree import Node, Word, leaves
 from hayoo.search.scored import ScoredHit
-from hayoo.search.text.index import Scored, TextIndex, within
+from hayoo.search.text.index import TextIndex
 from hayoo.search.text.words import Clause, WordMatcher
 
 
@@ -22,10 +23,10 @@ class WordRanker:
         self.generation, self.index, self.words, self.wanted = generation, index, words, wanted
         self.rates: dict[str, float] = generation.settings["ranking"]["words"]
 
-    def rank_word(self, word: Word, among: tantivy.Query | None) -> list[ScoredHit]:
+    def rank_word(self, word: Word, among: Query | None) -> list[ScoredHit]:
         """Try the ways to match from the best down, until none could improve on the hits."""
         ceiling = max(self.rates["importance_range"], 1)
-        best: dict[tuple[int, int], Scored] = {}
+        best: dict[int, Scored] = {}
         ordered: list[Scored] = []
         tried: list[Clause] = []
         for most, make_batch in self.words.batches(word):
@@ -34,26 +35,22 @@ class WordRanker:
             if not (clauses := make_batch()):
                 continue
             tried += clauses
-            query = tantivy.Query.disjunction_max_query([c.scoring(c.weight) for c in clauses])
+            query: Query = BestOf([c.scoring(c.weight) for c in clauses])
             if word.qualifier and not word.text:
                 query = within(query, self.index.without_instances(self.words.matching(word)))
             for hit in self.index.best(within(query, among), self.wanted):
-                key = hit.address.segment_ord, hit.address.doc
-                if key not in best or hit.score > best[key].score:
-                    best[key] = hit
-            # Ties go as tantivy breaks them, so that pages do not overlap.
-            ordered = [best[key] for key in sorted(best, key=lambda key: (-best[key].score, key))]
-        del ordered[self.wanted :]
-        numbers = self.index.numbers([hit.address for hit in ordered])
-
+                if hit.number not in best or hit.score > best[hit.number].score:
+                    best[hit.number] = hit
+            # Ties go as the engine breaks them, so that pages do not overlap.
+            ordered = sorted(best.values(), key=lambda hit: (-hit.score, hit.order))
         return [
             ScoredHit(
                 n,
-                hit.score,
-                partial(self._best_clause, tried, n, hit.score),
-                partial(self._explain, n, hit.score, 1),
+                score,
+                partial(self._best_clause, tried, n, score),
+                partial(self._explain, n, score, 1),
             )
-            for n, hit in zip(numbers, ordered, strict=True)
+            for score, n, _ in ordered[: self.wanted]
         ]
 
     def _best_clause(
@@ -66,23 +63,20 @@ class WordRanker:
         likely = [c for c in clauses if isclose(c.weight, weight, rel_tol=1e-4)]
         likely = likely or [c for c in clauses if c.scale and c.weight >= weight]
         if len({clause.why for clause in likely}) > 1:
-            hit = self.index.only(number)
-            likely = [c for c in likely if self.index.count(within(hit, c.query))]
+            matching = (c for c in likely if self.index.count(within(Numbered([number]), c.query)))
+            likely = list(islice(matching, 1))
         return [
             n.replace("{parent}", definition.parent) for c in likely[:1] for n in c.why.split("; ")
         ]
 
-    def rank_expression(
-        self, query: tantivy.Query, words: Node | None, wanted: int = 0
-    ) -> list[ScoredHit]:
+    def rank_expression(self, query: Query, words: Node | None, wanted: int = 0) -> list[ScoredHit]:
         found = self.index.best(query, wanted or self.wanted, fields.SENTENCE_WEIGHT)
-        numbers = self.index.numbers([address for _, address in found])
         power = self.rates["sentence_importance"]
         return [
             ScoredHit(
                 n, score, partial(_words_found, words), partial(self._explain, n, score, power)
             )
-            for n, (score, _) in zip(numbers, found, strict=True)
+            for score, n, _ in found
         ]
 
     def _explain(self, number: int, score: float, power: float) -> dict[str, Any]:

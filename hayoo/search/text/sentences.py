@@ -8,11 +8,23 @@ from collections.abc import Mapping, Sequence
 from math import exp
 from typing import Any, NamedTuple
 
-from tantivy import Occur, Query
-
 from hayoo.index.format import fields, scopes
+from hayoo.index.format.queries import (
+    NOTHING,
+    AllOf,
+    AnyOf,
+    AnyTerm,
+    BestOf,
+    Density,
+    Fixed,
+    Query,
+    Scaled,
+    Term,
+    all_of,
+    any_of,
+)
 from hayoo.search.query.tree import Word
-from hayoo.search.text.index import Context, TextIndex, all_of, any_of
+from hayoo.search.text.index import Context, TextIndex
 
 # With more words than this, a query is prose: its words are whole, and none is a mere fragment.
 _MOST_FRAGMENTS = 2
@@ -61,10 +73,10 @@ class Sentence:
         total = sum(term.rarity for term in content)
         needed = words_needed(len(content), may_skip)
         scored = [self._scored(term) for term in content]
-        ways = [Query.boolean_query([(Occur.Should, query) for query in scored], needed)]
+        ways: list[Query] = [AnyOf(scored, needed)]
 
         def add(query: Query, rate: str) -> None:
-            ways.append(Query.const_score_query(query, total * rates[rate]))
+            ways.append(Fixed(query, total * rates[rate]))
 
         add(all_of([self._in_name(term) for term in self._terms]), "all_in_name")
         is_keywords = 1 < len(content) == len(self._terms) <= _MOST_KEYWORDS
@@ -77,7 +89,7 @@ class Sentence:
             add(index.whole(self._prose, prose, slop=1), "in_order")
         acronym = "".join(term.text[0] for term in content).lower()
         if may_skip and len(acronym) >= _SHORTEST_ACRONYM:
-            add(index.term(index.contexts["name"].field, acronym), "acronym")
+            add(Term(index.contexts["name"].field, acronym), "acronym")
         homes = [
             index.scope(prefix, term.text)
             for term in content
@@ -86,8 +98,8 @@ class Sentence:
         ]
         if not homes:
             return any_of(ways)
-        preferred = Query.const_score_query(any_of(homes), total * rates["in_named_place"])
-        return Query.boolean_query([(Occur.Must, any_of(ways)), (Occur.Should, preferred)])
+        preferred = Fixed(any_of(homes), total * rates["in_named_place"])
+        return AllOf([any_of(ways)], extras=[preferred])
 
     def _place(self, word: str) -> Query | None:
         """Return all that lies in the package or the module that a word names, if it names one."""
@@ -108,7 +120,7 @@ class Sentence:
         if is_fragment and name.substring_weight and whole and len(whole[0]) >= fields.GRAM:
             return index.substring(name, whole[0])
         if not parts:
-            return index.whole(name, whole) if whole else any_of([])
+            return index.whole(name, whole) if whole else NOTHING
         return (index.prefix if is_fragment else index.whole)(self._parts, parts)
 
     def _weight(self, context: Context, term: _Term) -> float:
@@ -116,11 +128,11 @@ class Sentence:
 
     def _scored(self, term: _Term) -> Query:
         index, rates = self._index, self._rates
-        queries = []
-        is_common = index.searcher.num_docs * exp(-term.rarity) > _COMMON_WORD_HITS
+        queries: list[Query] = []
+        is_common = index.engine.size * exp(-term.rarity) > _COMMON_WORD_HITS
 
         def add(query: Query, score: float) -> None:
-            queries.append(Query.const_score_query(query, score))
+            queries.append(Fixed(query, score))
 
         for context in index.contexts.values():
             if not context.weight or context.is_for_prose:
@@ -137,8 +149,7 @@ class Sentence:
                 add(whole, weight)
             # For a common word, that and the first sentence say enough, and take half the time.
             if is_indexed and context.is_bm25 and (context is not self._prose or not is_common):
-                idf = sum(index.idf(context, each) for each in terms)
-                queries.append(Query.boost_query(whole, weight / idf))
+                queries.append(Scaled(Density(context.field, terms), weight))
             if term.is_unfinished or (
                 context is self._parts and len(self._terms) <= _MOST_FRAGMENTS
             ):
@@ -147,6 +158,6 @@ class Sentence:
         others = [w for row in self._synonyms if term.text.lower() in row for w in row]
         for context in (self._parts, self._prose) if others else ():
             terms = [t for w in others if w != term.text.lower() for t in context.analyzer.terms(w)]
-            alike = Query.term_set_query(index.schema, context.field, terms)
+            alike = AnyTerm(context.field, terms)
             add(alike, self._weight(context, term) * rates["synonym"])
-        return Query.disjunction_max_query(queries, rates["other_contexts"])
+        return BestOf(queries, rates["other_contexts"])

@@ -6,14 +6,28 @@ from functools import partial
 from itertools import zip_longest
 from typing import NamedTuple
 
-from tantivy import Query
-
 from hayoo.index.format import fields, scopes
 from hayoo.index.format.generation import Generation
+from hayoo.index.format.queries import (
+    EVERYTHING,
+    GREATEST_DENSITY,
+    BestOf,
+    Containing,
+    Density,
+    Fixed,
+    Near,
+    Numbered,
+    Query,
+    Scaled,
+    Term,
+    all_of,
+    any_of,
+    within,
+)
 from hayoo.search.qualifiers import Qualifiers
 from hayoo.search.query.tree import Filter, Group, Node, Reading, Word
 from hayoo.search.scope import Scope
-from hayoo.search.text.index import BM25_CEILING, Context, TextIndex, all_of, any_of, within
+from hayoo.search.text.index import Context, TextIndex
 from hayoo.search.text.sentences import Sentence
 
 _NAME_CONTEXTS = ("name", "partial")
@@ -32,8 +46,8 @@ class Clause(NamedTuple):
 
     def scoring(self, weight: float) -> Query:
         if self.scale:
-            return Query.boost_query(self.query, weight / self.scale)
-        return Query.const_score_query(self.query, weight)
+            return Scaled(self.query, weight / self.scale)
+        return Fixed(self.query, weight)
 
 
 class WordMatcher:
@@ -119,12 +133,12 @@ class WordMatcher:
         if word.text:
             clauses = list(self._unqualified(word, context))
         else:
-            clauses = [Clause(context.weight, "in the module", Query.all_query())]
+            clauses = [Clause(context.weight, "in the module", EVERYTHING)]
         levels = self.qualifiers.levels(word)
         if context.name == "name" and word.text:
             yield from self._exact_clauses(word, context)
         best = max((clause.weight for clause in clauses), default=0)
-        query = Query.disjunction_max_query([c.scoring(c.weight / best) for c in clauses])
+        query = BestOf([c.scoring(c.weight / best) for c in clauses])
         # What a half-typed name may become in the types that the qualifier leads to.
         for owners in self.qualifiers.owners(word)[1:]:
             share = self._rates["looser_qualifier"] ** (1 + may_be_module)
@@ -147,7 +161,7 @@ class WordMatcher:
             for each in (each for each in owners if each.distance == distance):
                 yield Clause(weight, each.why, within(cased, each.query))
         if exact := self.qualifiers.exact(word):
-            yield Clause(weight * step, "qualified name", index.only(*exact))
+            yield Clause(weight * step, "qualified name", Numbered(exact))
 
     def _unqualified(self, word: Word, context: Context) -> Iterator[Clause]:
         index, weight = self._index, context.weight or 1
@@ -158,15 +172,17 @@ class WordMatcher:
         if context.name == "name":
             yield from self._name_clauses(word, context, terms)
         else:
-            idf = sum(index.idf(context, term) for term in terms) if context.is_bm25 else 0
-            yield Clause(weight, where, index.whole(context, terms), idf * BM25_CEILING)
+            if context.is_bm25:
+                yield Clause(weight, where, Density(context.field, terms), GREATEST_DENSITY)
+            else:
+                yield Clause(weight, where, index.whole(context, terms))
             if word.mode == "prefix" and not self._is_exact:
                 share = self._rates["prose_prefix" if context.is_bm25 else "prefix"]
                 yield Clause(weight * share, f"start of {where}", index.prefix(context, terms))
         if word.mode == "fuzzy" and len(terms) == 1:
             for typos in range(1, allowed_typos(word.text) + 1):
                 share = self._rates["prose_prefix"] if context.is_bm25 else 1
-                near = index.near(context.field, terms[0], typos)
+                near = Near(context.field, terms[0], typos, is_prefix=False)
                 share *= self._rates["each_typo"] ** typos
                 yield Clause(weight * share, f"similar {where}", near)
         # One or two letters are inside too many names to mean anything.
@@ -182,7 +198,7 @@ class WordMatcher:
         weight = context.weight or 1
         other_case = rates["other_case_typed_lower" if text.islower() else "other_case"]
         whole = index.whole(context, terms)
-        cased = index.term(fields.SCOPE, scopes.term(scopes.CASED_NAME, text))
+        cased = Term(fields.SCOPE, scopes.term(scopes.CASED_NAME, text))
         yield Clause(weight * rates["exact_name"], "exact name", cased)
         if not word.qualifier and index.has_term(
             fields.SCOPE, scopes.term(scopes.CASED_NAME, text)
@@ -213,12 +229,12 @@ class WordMatcher:
         if word.mode != "cased":
             yield Clause(weight * rates["prefix"] * other_case, "start of name", prefix)
         elif len(text) >= fields.GRAM and re.fullmatch(r"[\w']+", text):
-            inside = Query.regex_query(index.schema, fields.SCOPE, f"{scopes.CASED_NAME}.+{text}.*")
+            inside = Containing(fields.SCOPE, scopes.CASED_NAME, text)
             yield Clause(context.substring_weight or 1, "inside the name", inside)
 
     def _cased_start(self, text: str) -> Query:
         if len(text) <= scopes.CASED_START_LENGTH:
-            return self._index.term(fields.SCOPE, scopes.term(scopes.CASED_START, text))
+            return Term(fields.SCOPE, scopes.term(scopes.CASED_START, text))
         return self._index.starting(fields.SCOPE, scopes.term(scopes.CASED_NAME, text))
 
     def all_clauses(self, word: Word) -> list[Clause]:
@@ -230,8 +246,8 @@ class WordMatcher:
 
     def compile(self, node: Node, is_negated: bool = False) -> Query:
         if isinstance(node, Filter):
-            query = self._scope.query(node, is_negated) or Query.all_query()
-            return Query.const_score_query(query, 0.001)
+            query = self._scope.query(node, is_negated) or EVERYTHING
+            return Fixed(query, 0.001)
         if isinstance(node, Word):
             return self._word(node)
         if node.connective == "OR":
@@ -255,13 +271,13 @@ class WordMatcher:
 
         prose = Prose(self._index, self._rates, [word.text for word in words])
         sections, _ = prose.query(self._rates["prose_exponent"], may_skip)
-        return any_of([query, Query.boost_query(sections, self._rates["prose_boost"])])
+        return any_of([query, Scaled(sections, self._rates["prose_boost"])])
 
     def _word(self, word: Word) -> Query:
         """Score a word within an expression, by its best match in any context."""
         exponent = self._rates["sentence_exponent"]
         weighted = ((clause, clause.weight**exponent) for clause in self.all_clauses(word))
-        return Query.disjunction_max_query([clause.scoring(weight) for clause, weight in weighted])
+        return BestOf([clause.scoring(weight) for clause, weight in weighted])
 
 
 def allowed_typos(word: str) -> int:

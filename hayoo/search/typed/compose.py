@@ -128,9 +128,8 @@ class Composer:
     def _choose(self, row: int) -> tuple[float, int]:
         """Return the cost and the number of the best function that has this signature."""
         best = inf, 0
-        allowed = (
-            n for n in self._types.row(row).definitions if not self._allowed or n in self._allowed
-        )
+        numbers = self._types.row(row).definitions
+        allowed = self._allowed.allowed(numbers) if self._allowed else numbers
         for number in islice(allowed, _MOST_RIVALS):
             cost = self._costs["unimportance"] * (1 - self._generation.importance[number])
             entry = self._generation.definition(number) if cost < best[0] else None

@@ -202,7 +202,7 @@ class TypeSearch:
         match = run.matcher.match(scheme, is_expanded, run.unmentioned, budget, references)
         if match is None:
             return
-        for number in hits:
+        for number in self._allowed.allowed(hits) if self._allowed else hits:
             hit = TypeHit(self._score(match.cost, self._importance[number]), number, match)
             if self._is_beaten(hit.score):
                 return
@@ -211,8 +211,6 @@ class TypeSearch:
                 continue
             if earlier:
                 self.hits.remove(earlier)
-            elif self._allowed and number not in self._allowed:
-                continue
             self._best[number] = hit
             insort(self.hits, hit, key=lambda other: other[:2])
             if len(self.hits) > self._wanted:
