@@ -9,7 +9,7 @@ from tantivy import Query as Native
 
 from hayoo.index.format import fields, queries
 from hayoo.index.format.engine import Scored, idf
-from hayoo.index.format.queries import Query
+from hayoo.index.format.queries import AllOf, AnyOf, BestOf, Density, Fixed, Query, Scaled, Term
 from hayoo.index.format.text_ids import TextIds
 
 # For up to this many, a query for each is quicker than one for the set.
@@ -27,7 +27,7 @@ class TextFolder:
         return self._searcher.terms_with_prefix(field, prefix, among and self._native(among, False))
 
     def count(self, query: Query) -> int:
-        found: Any = self._searcher.search(self._native(queries.Fixed(query, 1), True), 1)
+        found: Any = self._searcher.search(self._native(Fixed(query, 1), True), 1)
         return int(found.count)
 
     def best(self, query: Query, wanted: int, weight: str = "") -> list[Scored]:
@@ -43,33 +43,33 @@ class TextFolder:
     def _native(self, query: Query, is_scored: bool) -> Native:
         """Where the score does not count, all that only changes it is left out."""
         native = self._native
-        match query:
-            case queries.Term():
-                found = Native.term_query(self._schema, query.field, query.text, "basic")
-            case queries.Fixed():
-                found = native(query.query, False)
-                return Native.const_score_query(found, query.score) if is_scored else found
-            case queries.AllOf():
-                parts = [native(part, is_scored) for part in query.parts] or [Native.all_query()]
-                clauses = [(_MUST, part) for part in parts]
-                clauses += [(_MUST_NOT, native(part, False)) for part in query.but]
-                clauses += [(_SHOULD, native(part, True)) for part in query.extras if is_scored]
-                return Native.boolean_query(clauses)
-            case queries.AnyOf():
-                clauses = [(_SHOULD, native(part, is_scored)) for part in query.parts]
-                return Native.boolean_query(clauses, query.least)
-            case queries.BestOf():
-                parts = [native(part, is_scored) for part in query.parts]
-                return Native.disjunction_max_query(parts, float(query.share))
-            case queries.Scaled():
-                return Native.boost_query(native(query.query, is_scored), query.factor)
-            case queries.Density():
-                return self._density(query)
-            case _:
-                found = self._leaf(query)
+        # Every search comes this way many times, and `match` is slower.
+        if type(query) is Term:
+            found = Native.term_query(self._schema, query.field, query.text, "basic")
+        elif type(query) is Fixed:
+            found = native(query.query, False)
+            return Native.const_score_query(found, query.score) if is_scored else found
+        elif type(query) is AllOf:
+            parts = [native(part, is_scored) for part in query.parts] or [Native.all_query()]
+            clauses = [(_MUST, part) for part in parts]
+            clauses += [(_MUST_NOT, native(part, False)) for part in query.but]
+            clauses += [(_SHOULD, native(part, True)) for part in query.extras if is_scored]
+            return Native.boolean_query(clauses)
+        elif type(query) is AnyOf:
+            clauses = [(_SHOULD, native(part, is_scored)) for part in query.parts]
+            return Native.boolean_query(clauses, query.least)
+        elif type(query) is BestOf:
+            parts = [native(part, is_scored) for part in query.parts]
+            return Native.disjunction_max_query(parts, float(query.share))
+        elif type(query) is Scaled:
+            return Native.boost_query(native(query.query, is_scored), query.factor)
+        elif type(query) is Density:
+            return self._density(query)
+        else:
+            found = self._leaf(query)
         return Native.const_score_query(found, 1) if is_scored else found
 
-    def _density(self, query: queries.Density) -> Native:
+    def _density(self, query: Density) -> Native:
         field, texts = query
         if len(texts) == 1:
             found = Native.term_query(self._schema, field, texts[0], "freq")
@@ -78,13 +78,13 @@ class TextFolder:
         rarity = sum(idf(self.having(field, text), self.size) for text in texts)
         return Native.boost_query(found, 1 / rarity)
 
-    def _leaf(self, query: queries.Leaf) -> Native:
+    def _leaf(self, query: Query) -> Native:
         schema = self._schema
         match query:
             case queries.Near(field, text, typos, is_prefix):
                 return Native.fuzzy_term_query(schema, field, text, typos, True, is_prefix)
             case queries.AnyTerm(field, texts):
-                return self._any_of(field, list(texts))
+                return self._any_of(field, [text for text in texts if self.having(field, text)])
             case queries.Numbered(numbers):
                 return self._any_of(self._id_field, [self._text_ids.of_number[n] for n in numbers])
             case queries.Phrase(field, texts, slop):

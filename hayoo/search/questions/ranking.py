@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 from hayoo.index.format import fields, scopes
 from hayoo.index.format.generation import Generation, StoredDefinition
 from hayoo.index.format.queries import (
-    EVERYTHING,
+    AllOf,
     Fixed,
     Numbered,
     Query,
@@ -33,6 +33,7 @@ _HALF_PLACE = 8
 # For each overload but the best, among so many hits. They would otherwise fill the page.
 _FURTHER_OVERLOAD = -3.0
 _SHOWN = 50
+_NEARLY_ALL = 0.95
 _WHY = {
     "in_name": "name",
     "names_owner": "its type or module",
@@ -64,20 +65,25 @@ class QuestionRanking:
         self._words = QuestionWords(question, index, generation.settings["ranking"]["synonyms"])
         self._wording = wording
         self._candidates: list[int] = []
-        # What each signal adds to each candidate. The signals of the words are one sum here.
+        # What each signal adds to each candidate. Those that the engine scores are one sum here.
         self._parts: dict[str, Scores] = {}
-        self._share_of_words = 1.0
+        self._signals: dict[str, Query] = {}
 
     def hits(self, meaning: "Meaning | None", languages: list[int]) -> list[ScoredHit]:
         """`languages` are the positions of those that the filters allow."""
         rates, index, question = self._rates, self._index, self._question
-        self._share_of_words = share = rates["words_beside_meaning"] if meaning else 1
-        signals = self._words.signals.items()
-        words = any_of([Scaled(query, rates[name] * share) for name, query in signals])
+        share = rates["words_beside_meaning"] if meaning else 1
+        self._signals = {
+            name: Scaled(query, rates[name] * share) for name, query in self._words.signals.items()
+        }
+        words = any_of(list(self._signals.values()))
         cited = index.engine.best_cited(self._words.beside_link, _BY_LINKS)
         beside_link = {hit.number: hit.score for hit in cited}
         found = [*self._wording, *beside_link, *self._best(words)]
-        if question.language:
+        counts = self._generation.settings["languages"]
+        # Others could crowd out the language that is named, so it has candidates of its own.
+        has_rivals = 0 < counts.get(question.language, 0) < _NEARLY_ALL * sum(counts.values())
+        if has_rivals:
             found += self._best(within(words, index.in_language(question.language)))
         nearness = None
         if meaning:
@@ -88,11 +94,17 @@ class QuestionRanking:
             named = [
                 n for n in languages if self._generation.languages[n].name == question.language
             ]
-            for each in [languages, named] if named and named != languages else [languages]:
+            for each in (
+                [languages, named] if has_rivals and named and named != languages else [languages]
+            ):
                 found += nearness.best(rates["meaning"], _BY_MEANING, each, few)
         self._candidates = list(dict.fromkeys(found))
         parts = self._parts
-        parts["words"] = self._scores(any_of([words, Fixed(EVERYTHING, 0)]), self._among)
+        self._signals["all_words"] = Scaled(self._words.all_words, rates["all_words"])
+        if question.language:
+            in_language = index.in_language(question.language)
+            self._signals["named_language"] = Fixed(in_language, rates["named_language"])
+        parts["words"] = self._scores(list(self._signals.values()))
         self._candidates = candidates = list(parts["words"])
         parts["usefulness"] = {number: self._cited.usefulness(number) for number in candidates}
         self._add("beside_link", beside_link, share)
@@ -100,12 +112,6 @@ class QuestionRanking:
         brevity = 2 / max(len(question.topics), 2)
         by_place = {n: 1 / (1 + place / _HALF_PLACE) for place, n in enumerate(self._wording)}
         self._add("wording", by_place, brevity * (1 if question.is_keywords else share))
-        self._add("all_words", self._scores(self._words.all_words))
-        if question.language:
-            self._add(
-                "named_language",
-                dict.fromkeys(self._scores(index.in_language(question.language)), 1),
-            )
         if nearness:
             own, beside = nearness.of(candidates)
             self._add("meaning", own)
@@ -136,11 +142,11 @@ class QuestionRanking:
         found = self._index.best(within(query, self._among), _BY_WORDS, fields.QUESTION_WEIGHT)
         return [hit.number for hit in found]
 
-    def _scores(self, query: Query, among: Query | None = None) -> Scores:
-        """Score those of the candidates that match."""
+    def _scores(self, signals: list[Query]) -> Scores:
+        """Add them up for each candidate that the filters allow."""
         if not self._candidates:
             return {}
-        query = within(within(query, Numbered(self._candidates)), among)
+        query = AllOf([Fixed(all_of([Numbered(self._candidates), self._among]), 0)], extras=signals)
         found = self._index.engine.best(query, len(self._candidates))
         return {hit.number: hit.score for hit in found}
 
@@ -157,9 +163,7 @@ class QuestionRanking:
     @cached_property
     def _each_signal(self) -> dict[str, Scores]:
         parts = {name: scores for name, scores in self._parts.items() if name != "words"}
-        for name, query in self._words.signals.items():
-            parts[name] = self._scores(Scaled(query, self._rates[name] * self._share_of_words))
-        return parts
+        return parts | {name: self._scores([query]) for name, query in self._signals.items()}
 
     def _why(self, number: int, definition: StoredDefinition) -> list[str]:
         parts = {name: each[number] for name, each in self._parts.items() if each.get(number)}
