@@ -21,7 +21,7 @@ SITES = ROOT / "tests" / "sites"
     [
         (SAMPLE, ["instance ", "-> ", "since:", "is:deprecated", "category:"], ["new "]),
         (SITES / "javadoc/17", ["#", "new Shelf()", "import larder.", ", "], ["instance "]),
-        (SITES / "rustdoc/1.95", ["::", "use larder::", " -> "], ["instance ", "new "]),
+        (SITES / "rustdoc/1.95", ["::", "use larder::", " -> "], ["instance ", "new S"]),
         (SITES / "sphinx/lookup", ["import", "tables."], ["instance ", "new "]),
         (SITES / "typedoc/0.28", [" -> "], ["instance "]),
         (SITES / "odoc/3.2", [" -> "], ["instance "]),

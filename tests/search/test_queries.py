@@ -245,3 +245,9 @@ def test_an_unknown_qualifier_gets_a_suggestion(index):
 
 def test_an_instance_listed_on_many_pages_is_one_hit(real_index):
     assert homes(real_index.search("instance Eq Grams")) == ["Larder.Measure.Eq Grams"]
+
+
+def test_a_listing_is_ranked_in_an_index_with_no_instances(tmp_path):
+    hayoo.build(ROOT / "tests/sites/rustdoc/1.95", tmp_path / "index")
+    scores = [hit.score for hit in hayoo.open(tmp_path / "index").search("kind:function")]
+    assert scores[0] > scores[-1] >= 1

@@ -15,6 +15,8 @@ from hayoo.index.format.text_ids import TextIds
 # For up to this many, a query for each is quicker than one for the set.
 _FEW_TERMS = 8
 _MUST, _SHOULD, _MUST_NOT = Occur.Must, Occur.Should, Occur.MustNot
+# tantivy would leave the bare query out of a sum.
+_EVERYTHING = Native.const_score_query(Native.all_query(), 1)
 
 
 class TextFolder:
@@ -50,7 +52,7 @@ class TextFolder:
             found = native(query.query, False)
             return Native.const_score_query(found, query.score) if is_scored else found
         elif type(query) is AllOf:
-            parts = [native(part, is_scored) for part in query.parts] or [Native.all_query()]
+            parts = [native(part, is_scored) for part in query.parts] or [_EVERYTHING]
             clauses = [(_MUST, part) for part in parts]
             clauses += [(_MUST_NOT, native(part, False)) for part in query.but]
             clauses += [(_SHOULD, native(part, True)) for part in query.extras if is_scored]
