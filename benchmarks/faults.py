@@ -421,7 +421,7 @@ def spoil_sources(trial: Trial) -> Counts:
 
 def main() -> int:
     faults: dict[str, Callable[[Trial], Counts]] = {
-        "kills": partial(kill_builds, kills=50),
+        "kills": partial(kill_builds, kills=200),
         "amendments": partial(kill_amendments, kills=100),
         "disk": partial(fill_disk, shares=(0, 0.05, 0.2, 0.4, 0.6, 0.7, 0.8, 0.9, 0.97)),
         "load": partial(load_server, seconds=60),

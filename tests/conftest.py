@@ -1,7 +1,11 @@
+from contextlib import closing
+from pathlib import Path
+
 import pytest
 from databases import drop_crawls, postgres_server
 from projects import PANTRY_1, PANTRY_2, install
-from support import REAL_PAGES, SAMPLE, query_server
+from solr_cluster import Cluster
+from support import REAL_PAGES, SAMPLE, free_port, program, query_server
 
 import hayoo
 from hayoo.web.app import create_app
@@ -9,8 +13,8 @@ from hayoo.web.settings import Settings
 
 
 def pytest_itemcollected(item):
-    """A Dask cluster, a web server in front, or a trial of faults makes a test slow."""
-    if {"cluster", "proxy", "trial"} & {*item.fixturenames}:
+    """A cluster, a web server in front, or a trial of faults makes a test slow."""
+    if {"cluster", "proxy", "solr", "trial"} & {*item.fixturenames}:
         item.add_marker(pytest.mark.slow)
 
 
@@ -70,6 +74,15 @@ def postgres(postgres_url):
 def frontier_url(request):
     """A source's `frontier`, for each kind of store."""
     return request.getfixturevalue("postgres") if request.param == "postgres" else ""
+
+
+@pytest.fixture(scope="session")
+def solr(tmp_path_factory):
+    """A cluster of two nodes."""
+    ports, work = [free_port(), free_port()], tmp_path_factory.mktemp("solr")
+    with closing(Cluster(Path(program("solr")), work, ports, heap="512m")) as cluster:
+        cluster.start()
+        yield cluster
 
 
 @pytest.fixture(scope="session")

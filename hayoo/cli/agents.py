@@ -9,7 +9,7 @@ from tempfile import TemporaryFile
 
 import anyio
 
-from hayoo.agents.tools import make_server
+from hayoo.agents.tools import Opener, make_server
 from hayoo.answers.index import Index, snapshot_of
 from hayoo.answers.snapshot import Snapshot
 from hayoo.common.errors import HayooError, SourceError
@@ -23,7 +23,21 @@ _QUOTED_CHARACTERS = 600
 
 
 def mcp(options: Namespace) -> None:
-    make_server(_ProjectIndex(options.index or os.environ.get("HAYOO_INDEX")).opened).run()
+    if options.solr:
+        make_server(_on_solr(options.solr)).run()
+    else:
+        make_server(_ProjectIndex(options.index or os.environ.get("HAYOO_INDEX")).opened).run()
+
+
+def _on_solr(urls: str) -> Opener:
+    from hayoo.answers.solr_index import SolrIndex
+
+    index = SolrIndex(urls)
+
+    async def opened() -> tuple[Snapshot, None]:
+        return snapshot_of(index), None
+
+    return opened
 
 
 class _ProjectIndex:

@@ -5,7 +5,7 @@ import sys
 from argparse import Namespace
 from collections.abc import Iterable
 from contextlib import closing
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from tqdm import tqdm
 
@@ -18,6 +18,9 @@ from hayoo.index.selection import Request
 from hayoo.index.state import Departure, Summary
 from hayoo.sources.projects import project_around
 from hayoo.sources.rules import INSTALLED, Source
+
+if TYPE_CHECKING:
+    from hayoo.index.solr.publish import Target
 
 
 class _Bar(Progress):
@@ -76,10 +79,21 @@ def index(options: Namespace) -> None:
         max_shrink=options.max_shrink,
         may_build=options.build,
         meaning=options.meaning,
+        solr=_solr_target(options),
     )
     _build(options.index, request)
     if options.watch:
         _watch(options.index, request)
+
+
+def _solr_target(options: Namespace) -> "Target | None":
+    if options.solr is None:
+        if options.shards or options.replicas:
+            raise HayooError("--shards and --replicas are for publishing with --solr URL.")
+        return None
+    from hayoo.index.solr.publish import Target
+
+    return Target(options.solr, options.shards, options.replicas)
 
 
 def _watch(index: str, first: Request) -> None:
@@ -103,6 +117,8 @@ def _build(index: str, request: Request, is_brief: bool = False) -> None:
         print(line, file=sys.stderr)
     for departure in summary.departed:
         print(f"Gone from the index: {describe_departure(departure)}.", file=sys.stderr)
+    if summary.published:
+        print(summary.published, file=sys.stderr)
     warn(summary.warnings)
 
 

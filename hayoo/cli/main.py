@@ -11,6 +11,8 @@ from hayoo import __version__
 from hayoo.common.errors import HayooError, QueryError
 from hayoo.index.format.store import default_index
 
+_FROM_SOLR = "answer from what `hayoo index --solr URL` published"
+
 
 def main(arguments: Sequence[str] | None = None) -> int:
     words = list(sys.argv[1:] if arguments is None else arguments)
@@ -121,6 +123,7 @@ def _parser() -> argparse.ArgumentParser:
     add(
         "--index", metavar="DIR", help="(default: $HAYOO_INDEX, or the project's, built if need be)"
     )
+    add("--solr", metavar="URL", help=_FROM_SOLR)
 
     about = "print the script that sets up a shell's completion"
     add = command("completion", "completion:script", about, False).add_argument
@@ -130,6 +133,7 @@ def _parser() -> argparse.ArgumentParser:
     serve.add_argument("--host", default="127.0.0.1", help="(default: %(default)s)")
     serve.add_argument("--port", metavar="N", type=whole_number(0, 65535), default=8080)
     serve.add_argument("--workers", metavar="N", type=whole_number(1, 256), help="processes")
+    serve.add_argument("--solr", metavar="URL", help=_FROM_SOLR)
     _add_web_options(serve)
 
     command("export", "searching:export", "print every entry as JSON Lines")
@@ -185,6 +189,11 @@ def _add_build_options(parser: argparse.ArgumentParser) -> None:
     add("--max-shrink", metavar="SHARE", type=_share, help=about)
     add("--scheduler", metavar="ADDRESS", help="build on this Dask cluster, with shared storage")
     add("--jobs", metavar="N", type=whole_number(1, 1024), help="processes (default: all cores)")
+    add = parser.add_argument_group("publishing to SolrCloud").add_argument
+    add("--solr", metavar="URL", help="such as http://host:8983/solr/NAME; commas part several")
+    add("--shards", metavar="N", type=whole_number(1, 1024), help="(default: as before, or 1)")
+    about = "of each shard (default: as before, or 1)"
+    add("--replicas", metavar="M", type=whole_number(1, 64), help=about)
 
 
 def _add_source_options(parser: argparse.ArgumentParser) -> None:

@@ -17,6 +17,7 @@ from hayoo.common.errors import HayooError
 from hayoo.common.resources import data_folder
 from hayoo.index.format.generation import open_generation
 from hayoo.index.format.store import default_index
+from hayoo.index.workers import Pool
 from hayoo.web.settings import Settings
 
 _SYSTEM_PYTHON = "/usr/bin/python3"
@@ -30,14 +31,19 @@ def web_settings(options: Namespace) -> Settings:
 
 
 def serve(options: Namespace) -> None:
-    run_server(web_settings(options), options.host, options.port, options.workers)
+    settings = web_settings(options)._replace(solr=options.solr or "")
+    run_server(settings, options.host, options.port, options.workers)
 
 
 def run_server(settings: Settings, host: str, port: int, workers: int | None) -> None:
     from gunicorn.app.base import BaseApplication
 
     settings = settings.with_environment()
-    open_generation(settings.index_path, is_verified=True)
+    if settings.solr:
+        # gevent must patch the workers' TLS before any library has imported it.
+        list(Pool(1).run(_fetch_from_solr, [(settings.solr,)]))
+    else:
+        open_generation(settings.index_path, is_verified=True)
     # Binding here gives a clear error at once, where gunicorn would retry for seconds.
     try:
         family = socket.AF_INET6 if ":" in host else socket.AF_INET
@@ -70,10 +76,17 @@ def run_server(settings: Settings, host: str, port: int, workers: int | None) ->
     Server().run()
 
 
+def _fetch_from_solr(urls: str) -> None:
+    from hayoo.index.solr.client import Solr
+    from hayoo.index.solr.fetch import open_collection
+
+    open_collection(solr := Solr(urls), solr.published())
+
+
 def install_cgi(options: Namespace) -> None:
     settings = web_settings(options)
     if options.direct:
-        settings = settings.with_environment()
+        settings = settings.with_environment()._replace(solr="")
         open_generation(settings.index_path, is_verified=True)
         home = str(Path(__file__).resolve().parents[2])
         values: dict[str, object] = {"PACKAGE_HOME": home, "SETTINGS": settings._asdict()}

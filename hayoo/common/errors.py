@@ -20,6 +20,10 @@ class IndexUnavailableError(HayooError):
     """An index that is missing, damaged or of a newer format."""
 
 
+class SolrError(IndexUnavailableError):
+    """A cluster that gives no whole answer."""
+
+
 class QueryError(HayooError):
     """A query that cannot be read. `position` counts characters from 0."""
 

@@ -20,6 +20,10 @@ RESULT_WINDOW = 10_000
 TYPE_CANDIDATES = 6000
 # Of processor time. A search that reaches it gives what it has, as a partial answer.
 SEARCH_SECONDS = 0.5
+# For one request of a search to one of Solr's nodes, and for all attempts at it.
+SOLR_SECONDS, SOLR_TOTAL_SECONDS = 5, 12
+# The same for a step of publishing.
+SOLR_PUBLISH_SECONDS = 600
 ARCHIVE_FILES = 1_000_000
 
 

@@ -45,6 +45,10 @@ def _with_lock(
     folder = Path(index).resolve()
     if has_stray_bytes(str(folder)):
         raise HayooError(f"The name {str(folder)!a} is not UTF-8. Name another index folder.")
+    if request.solr:
+        from hayoo.index.solr import publish as to_solr
+
+        to_solr.check_target(request.solr)
     try:
         with (
             publish.locked(folder, lambda: progress.stage("Waiting for another build")),
@@ -54,6 +58,8 @@ def _with_lock(
             summary = action(_Build(folder, request, progress, runner, started))
             if summary.counts and has_model(folder):
                 summary.warnings += _embed(folder, request.jobs or _cores(), progress)
+            if summary.counts and request.solr:
+                summary.published = to_solr.publish(folder, request.solr, runner, progress)
     except OSError as error:
         raise HayooError(f"Cannot build the index in {index}: {error}") from error
     summary.seconds = time.monotonic() - started

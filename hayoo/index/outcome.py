@@ -13,7 +13,7 @@ from hayoo.index import publish
 from hayoo.index.config import Config
 from hayoo.index.departures import departures, still_gone
 from hayoo.index.format.aliases import likeliest_aliases, write_aliases
-from hayoo.index.format.integrity import check_files
+from hayoo.index.format.integrity import is_whole
 from hayoo.index.format.store import REVISION, NewerFormatError, current_generation
 from hayoo.index.map import sharing
 from hayoo.index.map.catalog import Catalog
@@ -143,8 +143,4 @@ def _previous_state(index: Path) -> tuple[State, Path | None]:
             return read_state(index), None
         except (OSError, ValueError):
             return State(), None
-    try:
-        check_files(str(generation))
-    except (OSError, ValueError):
-        return state, None
-    return state, generation
+    return state, generation if is_whole(str(generation)) else None

@@ -3,7 +3,7 @@
 import os
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import msgspec
 from msgspec.structs import replace
@@ -13,6 +13,9 @@ from hayoo.common.yamlfile import convert
 from hayoo.index.config import read_config
 from hayoo.index.state import SourceState, State
 from hayoo.sources.rules import Source, canonical, idle_rules, is_url, real_location
+
+if TYPE_CHECKING:
+    from hayoo.index.solr.publish import Target
 
 
 class Request(NamedTuple):
@@ -31,6 +34,8 @@ class Request(NamedTuple):
     may_build: bool = False
     # Whether to use a sentence model, or which. None leaves the index as it is in this.
     meaning: bool | str | None = None
+    # The cluster to publish the generation to.
+    solr: "Target | None" = None
 
 
 def find_sources(state: State, word: str) -> list[SourceState]:

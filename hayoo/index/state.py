@@ -108,6 +108,8 @@ class Summary(msgspec.Struct):
     seconds: float = 0
     warnings: list[str] = []
     departed: list[Departure] = []
+    # What was done on a cluster.
+    published: str = ""
 
 
 class State(msgspec.Struct):

@@ -34,6 +34,7 @@ class Ranking:
     ) -> None:
         self.generation, self.index, self.reading, self.wanted = generation, index, reading, wanted
         self.work = work
+        index.expect(leaves(reading.words))
         is_listing = reading.words is None and reading.type_text is None
         self.scope = Scope(generation, index, is_listing)
         self.filter = self.scope.combine(reading.required, reading.excluded)

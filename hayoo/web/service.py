@@ -20,7 +20,7 @@ _WATCH_SECONDS = 1
 class Service:
     def __init__(self, settings: Settings, is_daemon: bool = False) -> None:
         self.settings = settings
-        self._open = ServedIndex if is_daemon else Index
+        self._verifies = is_daemon
         self._index: Index | None = None
         self._refusal, self._next_attempt = "", 0.0
         if is_daemon:
@@ -36,11 +36,18 @@ class Service:
             if (started := time.monotonic()) < self._next_attempt:
                 raise IndexUnavailableError(self._refusal)
             try:
-                self._index = self._open(self.settings.index_path)
+                self._index = self._open()
             except IndexUnavailableError as error:
                 self._refusal, self._next_attempt = str(error), next_attempt(started)
                 raise
         return snapshot_of(self._index)
+
+    def _open(self) -> Index:
+        if not self.settings.solr:
+            return (ServedIndex if self._verifies else Index)(self.settings.index_path)
+        from hayoo.answers.solr_index import SolrIndex
+
+        return SolrIndex(self.settings.solr)
 
     def watch(self) -> None:
         """Follow new builds unasked, or a worker with no requests would keep a deleted one."""
@@ -65,7 +72,7 @@ class Service:
             verify(generation.index, generation.folder)
         except IndexUnavailableError as damage:
             self.report(damage)
-            self._index, self._open = None, ServedIndex
+            self._index, self._verifies = None, True
             return True
         return False
 

@@ -2,7 +2,7 @@
 
 import os
 import re
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from hayoo.common.errors import HayooError
 from hayoo.index.format.store import default_index
@@ -14,6 +14,8 @@ class Settings(NamedTuple):
     theme: str = ""
     request_log: str = ""
     miss_log: str = ""
+    # The URLs of a cluster that answers in place of the index folder.
+    solr: str = ""
 
     @classmethod
     def from_environment(cls) -> "Settings":
@@ -21,9 +23,9 @@ class Settings(NamedTuple):
 
     def with_environment(self) -> "Settings":
         """Take from the variables whatever is not set yet."""
-        origins, theme, request_log, miss_log = (
+        origins, theme, request_log, miss_log, solr = (
             os.environ.get(f"HAYOO_{name}", "")
-            for name in ("ALLOW_ORIGIN", "THEME", "REQUEST_LOG", "MISS_LOG")
+            for name in ("ALLOW_ORIGIN", "THEME", "REQUEST_LOG", "MISS_LOG", "SOLR")
         )
         return Settings(
             self.index_path,
@@ -31,6 +33,7 @@ class Settings(NamedTuple):
             self.theme or theme,
             self.request_log or request_log,
             self.miss_log or miss_log,
+            self.solr or solr.strip(),
         ).checked()
 
     def checked(self) -> "Settings":
@@ -45,5 +48,6 @@ class Settings(NamedTuple):
         for log in filter(None, (self.request_log, self.miss_log)):
             if not os.path.isdir(os.path.dirname(log) or "."):
                 raise HayooError(f"The folder for the log {log} does not exist.")
-        index, *paths = (path and os.path.abspath(path) for path in (self.index_path, *self[2:]))
-        return Settings(index, origins, *paths)
+        names = "index_path", "theme", "request_log", "miss_log"
+        paths: Any = {n: os.path.abspath(path) for n in names if (path := getattr(self, n))}
+        return self._replace(origins=origins, **paths)

@@ -285,10 +285,10 @@ def many(form):
 @pytest.mark.parametrize("query", [*map(many, ("!%s", "%s", "~%sel", "%s.a")), "a -> b -> c"])
 def test_every_kind_of_query_stops_at_the_work_limit(mixed, monkeypatch, query):
     """The clock is ours: it stands still, and then it moves a tenth of the limit at each look."""
-    monkeypatch.setattr("hayoo.search.work.thread_time", lambda: 0)
+    monkeypatch.setattr("hayoo.search.work.own_seconds", lambda: 0)
     assert not mixed.search(query).partial
     ticks = count(step=limits.SEARCH_SECONDS / 10)
-    monkeypatch.setattr("hayoo.search.work.thread_time", lambda: next(ticks))
+    monkeypatch.setattr("hayoo.search.work.own_seconds", lambda: next(ticks))
     results = mixed.search(query)
     assert (results.partial, "partial" in results.notices[-1]) == (True, True)
 

@@ -5,6 +5,7 @@ or, if it is a guide that is not indexed, one from `FIRST_UNINDEXED` up.
 """
 
 import os
+from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
@@ -52,6 +53,11 @@ class Citations:
     def guide(self, hub: int) -> Guide | None:
         stored = self._guides.get(hub)
         return Guide(*self._load(stored)) if stored else None
+
+    def passages_about(self, number: int) -> list[str]:
+        position = bisect_left(self._with_passages, number)
+        is_there = number in self._with_passages[position : position + 1]
+        return self._load(self._passages[position]) if is_there else []
 
     def passages(self) -> Iterator[tuple[int, list[str]]]:
         """Yield definitions with what others say beside their links to each."""

@@ -8,6 +8,7 @@ TEXT_ID = "ticket"
 WEIGHT = "weight"
 SENTENCE_WEIGHT = "sentence_weight"
 QUESTION_WEIGHT = "question_weight"
+WEIGHTS = WEIGHT, SENTENCE_WEIGHT, QUESTION_WEIGHT
 SCOPE = "scope"
 GRAM = 3
 

@@ -70,6 +70,9 @@ class StoredDefinition(NamedTuple):
     stored_places: list[Any]
     # The page that its source link is relative to, if that is another.
     source_page: int | None = None
+    # With these, its terms can be worked out again from the record alone.
+    heading_language: str = ""
+    is_further_overload: bool = False
 
     def place(self, position: int) -> Place:
         stored = self.stored_places[position]

@@ -14,12 +14,24 @@ def list_files(folder: str) -> None:
     """Note each file's size and checksum. The state may be replaced, so it has its own."""
     paths = [os.path.join(parent, name) for parent, _, names in os.walk(folder) for name in names]
     listed = {
-        name: (os.path.getsize(path), _checksum(path))
+        name: described(path)
         for path in sorted(paths)
         if (name := os.path.relpath(path, folder)) != STATE_FILE and not name.endswith(".lock")
     }
     with open(os.path.join(folder, FILES), "w") as file:
         json.dump(listed, file)
+
+
+def described(path: str) -> tuple[int, int]:
+    return os.path.getsize(path), _checksum(path)
+
+
+def is_whole(folder: str) -> bool:
+    try:
+        check_files(folder)
+    except (OSError, ValueError):
+        return False
+    return True
 
 
 def check_sizes(folder: str) -> dict[str, int]:

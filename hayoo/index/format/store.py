@@ -44,6 +44,10 @@ def _data_folder() -> str:
     return os.path.join(data, "hayoo")
 
 
+def cache_folder() -> str:
+    return os.path.join(os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache"), "hayoo")
+
+
 def damaged(index: str, cause: object) -> IndexUnavailableError:
     return IndexUnavailableError(
         f"The index in {index} is damaged ({cause}). Copy it again from where it was built, "

@@ -7,17 +7,14 @@ from contextlib import suppress
 from pathlib import Path
 
 from hayoo.index.cleanup import is_sound_part
+from hayoo.index.format.store import cache_folder
 from hayoo.index.state import FolderState
 
 _KEPT_SECONDS = 30 * 86400
 
 
-def cache_folder() -> Path:
-    return Path(os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache"), "hayoo")
-
-
 def _cache() -> Path:
-    return cache_folder() / "parts"
+    return Path(cache_folder(), "parts")
 
 
 def _is_shared(folder: FolderState) -> bool:

@@ -6,8 +6,7 @@ from collections.abc import Iterable, Mapping
 from contextlib import closing, suppress
 from pathlib import Path
 
-from hayoo.index.format.store import MODEL, TOKENIZER
-from hayoo.index.map.sharing import cache_folder
+from hayoo.index.format.store import MODEL, TOKENIZER, cache_folder
 
 _WAIT_SECONDS = 20
 
@@ -17,7 +16,7 @@ class VectorCache:
 
     def __init__(self, model: Path) -> None:
         key = _key((model / MODEL).read_bytes() + (model / TOKENIZER).read_bytes())
-        self._path = cache_folder() / "vectors" / f"{key.hex()}.sqlite"
+        self._path = Path(cache_folder(), "vectors", f"{key.hex()}.sqlite")
 
     def _connect(self) -> sqlite3.Connection:
         self._path.parent.mkdir(parents=True, exist_ok=True)

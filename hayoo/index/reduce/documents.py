@@ -9,7 +9,7 @@ from lxml import etree, html
 from msgspec.structs import replace
 
 from hayoo.index.config import Context
-from hayoo.index.format import doctext
+from hayoo.index.format import doctext, generation
 from hayoo.index.format.sites import Site
 from hayoo.index.map.parts import PageText
 from hayoo.index.reduce.plan import Definition, Loan, Module, Plan, package_entry
@@ -66,7 +66,7 @@ def _with_loan(entry: Entry, loan: Loan, plan: Plan) -> Entry:
     return replace(entry, **{name: getattr(code, name) for name in lent})
 
 
-def home_parts(module: Module, site: Site) -> dict[str, str]:
+def home_parts(module: Module | generation.Module, site: Site) -> dict[str, str]:
     """Return the parts of a virtual document that come from where the definition is shown."""
     values = module.name, site.package, site.version, site.category, module.language
     return dict(zip(_OF_HOME, values, strict=True))

@@ -9,7 +9,7 @@ from typing import Any
 import msgspec
 
 from hayoo.index.config import Config
-from hayoo.index.format.integrity import check_files, list_files
+from hayoo.index.format.integrity import is_whole, list_files
 from hayoo.index.format.store import REVISION
 from hayoo.index.publish import plan_of
 from hayoo.index.reduce.amend import amend
@@ -37,7 +37,7 @@ def reduce_parts(
     runner: Runner,
 ) -> dict[str, int]:
     """Fill `folder` and return its counts. `base` is a generation with the same settings."""
-    plan, base = plan_of(folder), base if base and _has_whole_plan(base) else None
+    plan, base = plan_of(folder), base if base and is_whole(str(plan_of(base))) else None
     if base and (amended := _amended(layout, config, base, folder)):
         return amended
     plan.mkdir(parents=True)
@@ -60,14 +60,6 @@ def reduce_parts(
         shutil.rmtree(plan)
     (folder / "settings.json").write_bytes(msgspec.json.encode(settings | {"counts": counts}))
     return counts
-
-
-def _has_whole_plan(generation: Path) -> bool:
-    try:
-        check_files(str(plan_of(generation)))
-    except (OSError, ValueError):
-        return False
-    return True
 
 
 def _amended(layout: Layout, config: Config, base: Path, folder: Path) -> dict[str, int] | None:

@@ -18,8 +18,8 @@ from hayoo.model.entry import Entry
 from hayoo.model.kinds import SECTION
 
 _encode = msgspec.json.Encoder().encode
-# The later ones go elsewhere: the bases to a table of their own, and the rest into terms.
-_STORED_FIELDS = Entry.__struct_fields__.index("bases")
+# A record starts with these. The bases go to a table of their own.
+STORED_FIELDS = Entry.__struct_fields__.index("bases")
 
 
 def record_writer(plan: Plan, config: Config) -> Callable[[Definition, Entry], bytes]:
@@ -35,13 +35,15 @@ def record_writer(plan: Plan, config: Config) -> Callable[[Definition, Entry], b
             module = plan.modules[definition.places[0].module]
             previews[context.name] = read(entry, home_parts(module, plan.sites[module.site]))
         places = [_short(place) for place in definition.places]
-        source_page = []
+        source_page = None
         if definition.loan and not entry.source:
             page, position = definition.loan.lenders[0]
             source = plan.page(page, PageText).entries[position].source
-            entry, source_page = msgspec.structs.replace(entry, source=source), [page]
-        fields = msgspec.structs.astuple(entry)[:_STORED_FIELDS]
-        return _encode([*fields, previews, definition.page, places, *source_page])
+            entry, source_page = msgspec.structs.replace(entry, source=source), page
+        fields = msgspec.structs.astuple(entry)[:STORED_FIELDS]
+        rare = [source_page, entry.heading_language, entry.is_further_overload]
+        is_usual = rare == [None, "", False]
+        return _encode([*fields, previews, definition.page, places, *([] if is_usual else rare)])
 
     return stored
 

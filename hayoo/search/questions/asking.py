@@ -107,8 +107,10 @@ def _topics(words: list[Word], index: TextIndex) -> list[Topic]:
 
 def _halves(word: str, index: TextIndex) -> tuple[str, ...]:
     prose = index.contexts["description"]
-    for cut in range(_SHORTEST_HALF, len(word) - _SHORTEST_HALF + 1):
-        stems = prose.analyzer.terms(f"{word[:cut]} {word[cut:]}")
+    cuts = range(_SHORTEST_HALF, len(word) - _SHORTEST_HALF + 1)
+    ways = [prose.analyzer.terms(f"{word[:cut]} {word[cut:]}") for cut in cuts]
+    index.engine.expect(stem for stems in ways for stem in stems)
+    for stems in ways:
         are_words = len(stems) == 2 and all(index.has_term(prose.field, each) for each in stems)
         if are_words and index.count(index.whole(prose, stems)):
             return tuple(stems)

@@ -1,6 +1,6 @@
 """The queries that searches are made of, by what each looks for."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from typing import Any
 
@@ -10,6 +10,7 @@ from hayoo.index.format.engine import Scored, idf
 from hayoo.index.format.generation import Generation
 from hayoo.index.format.queries import Fixed, Query, Term, all_of, any_of
 from hayoo.model.kinds import KIND_GROUPS, PROSE, USUAL_KINDS
+from hayoo.search.query.tree import Word
 
 # Up to this many, the hits that a filter allows are listed. Beyond, they are checked as they come.
 _FEW_HITS = 8000
@@ -124,6 +125,19 @@ class TextIndex:
 
     def count(self, query: Query) -> int:
         return self.engine.count(query)
+
+    def expect(self, words: Iterable[Word]) -> None:
+        """Let a distant engine look up at once what a search will ask about these words."""
+        self.engine.expect(term for word in words for term in self._likely_terms(word))
+
+    def _likely_terms(self, word: Word) -> Iterator[str]:
+        for text in filter(None, (word.text, word.qualifier, word.written)):
+            for prefix in (scopes.CASED_NAME, scopes.PACKAGE, scopes.MODULE):
+                yield scopes.term(prefix, text)
+            yield scopes.term(scopes.MODULE_ENDING, f"{text}.")
+            for context in self.contexts.values():
+                for variant in self.variants(context):
+                    yield from variant.analyzer.terms(text)
 
     def has_term(self, field: str, term: str) -> bool:
         return self.engine.having(field, term) > 0

@@ -1,0 +1,1 @@
+"""Publishes a generation to SolrCloud, and searches it there."""

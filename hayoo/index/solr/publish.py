@@ -1,0 +1,196 @@
+"""Copies a generation into a new collection, and points the alias at that once it is whole."""
+
+import os
+import re
+import time
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from itertools import count, islice
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import msgspec
+
+from hayoo.common import limits
+from hayoo.common.errors import HayooError, SolrError
+from hayoo.index.format import citations, fields, text_ids
+from hayoo.index.format.amendments import AMENDED
+from hayoo.index.format.generation import Generation, open_folder, open_generation
+from hayoo.index.format.integrity import described
+from hayoo.index.format.queries import Near
+from hayoo.index.format.store import FILES, FORMAT, MEANING, MODEL, TOKENIZER, read_json
+from hayoo.index.progress import Progress
+from hayoo.index.solr import layout
+from hayoo.index.solr.client import Solr
+from hayoo.index.solr.documents import Document, Documents
+from hayoo.index.solr.fetch import read_manifest
+from hayoo.index.solr.schema import configuration
+from hayoo.index.workers import Runner
+
+_DEFINITIONS_PER_TASK = 20_000
+_DOCUMENTS_AT_ONCE = 1000
+_PATIENCE = limits.SOLR_PUBLISH_SECONDS
+# Solr holds what these do, so no server fetches them.
+_REPLACED = ("text/", f"{citations.FOLDER}/text/", "records", AMENDED, text_ids.FILE)
+
+
+class Target(NamedTuple):
+    urls: str
+    # Either is as it was last time, or else 1.
+    shards: int | None = None
+    replicas: int | None = None
+
+    def __repr__(self) -> str:
+        """The URLs may hold a password."""
+        return f"<Target {Solr(self.urls).label}>"
+
+
+def check_target(target: Target) -> None:
+    """Fail before a long build, not after it."""
+    solr = Solr(target.urls)
+    current, collections = solr.published(), solr.admin("LIST")["collections"]
+    if solr.alias in collections or (current and not _is_ours(current, solr)):
+        raise HayooError(f"{solr.label} is not hayoo's. End the URL in another name.")
+
+
+def publish(index: Path, target: Target, runner: Runner, progress: Progress) -> str:
+    """Return a sentence that says what was done."""
+    solr, generation = Solr(target.urls), open_generation(str(index))
+    documents, current = Documents(generation), solr.published()
+    earlier = _manifest_of(solr, current)
+    manifest = _new_manifest(generation, documents, target, earlier, current)
+    is_same = earlier and manifest == msgspec.structs.replace(earlier, previous=current)
+    if is_same and _is_whole(solr, current, manifest):
+        return f"{solr.label} has this generation already."
+    # While the manifest cannot be read, any of them may be the one before.
+    if earlier or not current:
+        _keep_only(solr, current, earlier.previous if earlier else "")
+    stamp = time.strftime("%Y%m%d%H%M%S", time.gmtime())
+    name = f"{solr.alias}_{stamp}_{os.urandom(3).hex()}"
+    try:
+        _create(solr, name, manifest, documents)
+        _fill(solr, target, name, generation, manifest, runner, progress)
+        if not _is_whole(solr, name, manifest):
+            raise SolrError(f"The collection {name} lacks some of its documents.")
+        solr.admin("CREATEALIAS", _PATIENCE, name=solr.alias, collections=name)
+    except SolrError as error:
+        # Solr refuses to delete it if the alias was switched after all.
+        with suppress(SolrError):
+            _delete(solr, name)
+        raise SolrError(f"{error}\nServers keep answering from what was published.") from error
+    # The next publish clears whatever is left.
+    with suppress(SolrError):
+        _keep_only(solr, name, current)
+    return f"Published as {solr.label}, in {manifest.shards} × {manifest.replicas} replicas."
+
+
+def _manifest_of(solr: Solr, collection: str) -> layout.Manifest | None:
+    """A collection that has lost a shard must not hold up its replacement."""
+    with suppress(SolrError):
+        return read_manifest(solr, collection) if collection else None
+    return None
+
+
+def _new_manifest(
+    generation: Generation,
+    documents: Documents,
+    target: Target,
+    earlier: layout.Manifest | None,
+    current: str,
+) -> layout.Manifest:
+    listed = read_json(os.path.join(generation.folder, FILES))
+    files = {name: tuple(each) for name, each in listed.items() if not name.startswith(_REPLACED)}
+    for name in (f"{MEANING}/{MODEL}", f"{MEANING}/{TOKENIZER}") if documents.vectors else ():
+        files[name] = described(os.path.join(generation.folder, name))
+    scored = [fields.terms_field(c.name) for c in documents.contexts if c.scoring == "bm25"]
+    filled = {field: generation.engine.count(Near(field, "", 0, True)) for field in scored}
+    return layout.Manifest(
+        format=FORMAT,
+        generation=os.path.basename(generation.folder),
+        shards=target.shards or (earlier.shards if earlier else 1),
+        replicas=target.replicas or (earlier.replicas if earlier else 1),
+        definitions=generation.engine.size,
+        vectors=documents.vectors,
+        files=files,
+        filled=filled | {citations.BESIDE_LINK: documents.cited()},
+        previous=current,
+    )
+
+
+def _create(solr: Solr, name: str, manifest: layout.Manifest, documents: Documents) -> None:
+    archive = configuration(
+        documents.contexts, manifest.filled, manifest.definitions, documents.width
+    )
+    upload = f"admin/configs?action=UPLOAD&overwrite=true&name={name}"
+    solr.send(upload, archive, "application/octet-stream", _PATIENCE)
+    shape = {"numShards": manifest.shards, "replicationFactor": manifest.replicas}
+    solr.admin("CREATE", _PATIENCE, name=name, **shape, **{"collection.configName": name})
+
+
+def _fill(
+    solr: Solr,
+    target: Target,
+    name: str,
+    generation: Generation,
+    manifest: layout.Manifest,
+    runner: Runner,
+    progress: Progress,
+) -> None:
+    numbers = range(len(generation.importance))
+    shares = [numbers[n : n + _DEFINITIONS_PER_TASK] for n in numbers[::_DEFINITIONS_PER_TASK]]
+    progress.stage("Publishing to Solr", len(numbers), "definition")
+    calls = [(target, name, generation.index, generation.folder, share) for share in shares]
+    for done, _ in runner.run(_send_share, calls):
+        progress.advance(len(shares[done]))
+    for chunk in _chunks(generation.folder, manifest):
+        _send(solr, name, [chunk])
+    stored = msgspec.json.encode(manifest).decode()
+    _send(solr, name, [{layout.ID: layout.MANIFEST_ID, layout.RECORD: stored}])
+    # Nothing is ever added, and a search is quickest in one segment.
+    solr.ask(f"{name}/update", [("optimize", "true")], _PATIENCE)
+
+
+def _send_share(target: Target, name: str, index: str, folder: str, numbers: range) -> None:
+    documents = Documents(open_folder(index, folder, is_verified=False))
+    _send(Solr(target.urls), name, documents.of(numbers))
+
+
+def _send(solr: Solr, name: str, documents: Iterable[Document]) -> None:
+    waiting = iter(documents)
+    while batch := list(islice(waiting, _DOCUMENTS_AT_ONCE)):
+        solr.send(f"{name}/update", msgspec.json.encode(batch), "application/json", _PATIENCE)
+
+
+def _chunks(folder: str, manifest: layout.Manifest) -> Iterator[Document]:
+    for number, name in enumerate(manifest.files):
+        with open(os.path.join(folder, name), "rb") as file:
+            for chunk in count():
+                if not (content := file.read(layout.CHUNK_BYTES)):
+                    break
+                yield {layout.ID: layout.chunk_id(number, chunk), layout.CONTENT: content}
+
+
+def _is_whole(solr: Solr, name: str, manifest: layout.Manifest) -> bool:
+    chunks = sum(-(-size // layout.CHUNK_BYTES) for size, _ in manifest.files.values())
+    with suppress(SolrError):
+        reply: Any = solr.ask(f"{name}/select", [("q", "*:*"), ("rows", 0)], _PATIENCE)
+        found: int = reply["response"]["numFound"]
+        return found == manifest.definitions + manifest.vectors + chunks + 1
+    return False
+
+
+def _is_ours(name: str, solr: Solr) -> bool:
+    return bool(re.fullmatch(rf"{re.escape(solr.alias)}_\d{{14}}_[0-9a-f]{{6}}", name))
+
+
+def _keep_only(solr: Solr, *kept: str) -> None:
+    """Each collection has a config set of its own name, which is made first and deleted last."""
+    for name in solr.ask("admin/configs", [("action", "LIST")])["configSets"]:
+        if _is_ours(name, solr) and name not in kept:
+            _delete(solr, name)
+
+
+def _delete(solr: Solr, name: str) -> None:
+    if name in solr.admin("LIST")["collections"]:
+        solr.admin("DELETE", _PATIENCE, name=name)
+    solr.ask("admin/configs", [("action", "DELETE"), ("name", name)], _PATIENCE)
