@@ -1,8 +1,8 @@
 """Keeps out of text the characters that XML cannot hold."""
 
-import re
+from hayoo.common.patterns import lazy
 
-_NOT_XML = re.compile("[\x00-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff]")
+_NOT_XML = lazy("[\x00-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
 def without_controls(text: str, stand_in: str = "") -> str:

@@ -251,3 +251,11 @@ def test_a_listing_is_ranked_in_an_index_with_no_instances(tmp_path):
     hayoo.build(ROOT / "tests/sites/rustdoc/1.95", tmp_path / "index")
     scores = [hit.score for hit in hayoo.open(tmp_path / "index").search("kind:function")]
     assert scores[0] > scores[-1] >= 1
+
+
+def test_one_word_is_read_as_it_is_with_a_space_after_it(index):
+    snapshot, rng = snapshot_of(index), random.Random(19)
+    words = ["new", "instance", "forall", "def", "fn", "operator", "how", "and", "IO", "1", "a1"]
+    for word in words + ["".join(rng.choices("abAB1", k=rng.randint(1, 4))) for _ in range(200)]:
+        spaced = [each._replace(text=word) for each in snapshot.parse(f"{word} ").readings]
+        assert snapshot.parse(word).readings == spaced

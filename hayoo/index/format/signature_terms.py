@@ -2,7 +2,6 @@
 
 import re
 from functools import lru_cache
-from string import ascii_lowercase
 
 from hayoo.common.patterns import lazy
 from hayoo.common.symbols import SPELLINGS
@@ -36,8 +35,8 @@ def normalize(signature: str) -> str:
 
 @lru_cache(maxsize=256)
 def _letter(number: int) -> str:
-    turn, letter = divmod(number, len(ascii_lowercase))
-    return f"{ascii_lowercase[letter]}{turn or ''}"
+    turn, letter = divmod(number, 26)
+    return f"{chr(ord('a') + letter)}{turn or ''}"
 
 
 def _body(text: str) -> str:

@@ -38,6 +38,10 @@ _MOST_CLOSINGS = 4
 
 
 def parse_query(text: str, syntax: Syntax) -> ParsedQuery:
+    # Most queries are one word, and none of the rest applies to them.
+    is_word = text.isascii() and text.isalnum() and len(text) <= limits.QUERY_CHARACTERS
+    if is_word and text not in CONNECTIVES:
+        return ParsedQuery([Reading(text, [], [], Word(text, 0))])
     text = tidy(text)
     rest, required, excluded = split_off_filters(text, syntax)
     if len(required) + len(excluded) > limits.QUERY_WORDS:
