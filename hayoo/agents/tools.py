@@ -13,7 +13,7 @@ from hayoo.agents.budget import LEAST_TOKENS, MOST_TOKENS, USUAL_TOKENS, part_of
 from hayoo.agents.replies import Replies
 from hayoo.agents.staleness import Staleness
 from hayoo.answers.snapshot import Snapshot
-from hayoo.common.errors import HayooError
+from hayoo.common.errors import HayooError, IndexUnavailableError
 from hayoo.index.format.integrity import blaming_damage
 
 _INSTRUCTIONS = (
@@ -28,7 +28,10 @@ Part = Annotated[int, Field(ge=1, description="Which part of a reply that was cu
 Opener = Callable[[], Awaitable[tuple[Snapshot, str | None]]]
 
 
-def make_server(opened: Opener) -> MCPServer:
+def make_server(
+    opened: Opener, on_unavailable: Callable[[IndexUnavailableError], str] = str
+) -> MCPServer:
+    """`on_unavailable` gives what a client may be told of an index that does not answer."""
     # The tools never change, so a client has nothing to subscribe to.
     server: MCPServer = MCPServer(
         "hayoo",
@@ -49,7 +52,8 @@ def make_server(opened: Opener) -> MCPServer:
             with blaming_damage(generation.index, generation.folder):
                 return part_of(write(Replies(snapshot, docs_root)), part, tokens, notice)
         except HayooError as error:
-            raise ToolError(part_of(str(error), 1, tokens, notice)) from error
+            said = on_unavailable(error) if isinstance(error, IndexUnavailableError) else str(error)
+            raise ToolError(part_of(said, 1, tokens, notice)) from error
 
     @tool
     async def search(

@@ -153,6 +153,7 @@ def cloud(ranking: Ranking, best: Sequence[Hit]) -> list[Choice]:
         for term in terms.keys() - asked:
             spellings.setdefault(term, terms[term])
             weights[term] = weights.get(term, 0) + 1 / log(rank + 3)
+    index.engine.expect(weights)
     scored = sorted(
         (weight * min(index.idf(context, term), 7), term) for term, weight in weights.items()
     )

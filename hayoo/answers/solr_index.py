@@ -5,13 +5,12 @@ import threading
 import time
 import weakref
 
-from hayoo.answers.index import Index
+from hayoo.answers.index import Index, next_attempt
 from hayoo.answers.snapshot import Snapshot
-from hayoo.common.errors import SolrError
 from hayoo.index.solr.client import Solr
 from hayoo.index.solr.fetch import open_collection
 
-_WATCH_SECONDS = 1
+_WATCH_SECONDS, _LONGEST_PAUSE = 1, 30
 
 
 class SolrIndex(Index):
@@ -19,7 +18,7 @@ class SolrIndex(Index):
 
     def __init__(self, urls: str) -> None:
         self._solr = Solr(urls)
-        self._path, self._refusal = self._solr.label, ""
+        self._path, self._refusal, self._next_attempt = self._solr.label, "", 0.0
         self._replaced = weakref.WeakSet()
         self._collection = self._solr.published()
         self._current = Snapshot(open_collection(self._solr, self._collection))
@@ -29,12 +28,17 @@ class SolrIndex(Index):
         return self._current
 
     def _catch_up(self) -> None:
+        self._solr.probe_failed_nodes()
+        if (started := time.monotonic()) < self._next_attempt:
+            return
         try:
             if (collection := self._solr.published()) != self._collection:
                 self._change_to(Snapshot(open_collection(self._solr, collection)))
                 self._collection = collection
             self._refusal = ""
-        except SolrError as error:
+        # Whatever Solr has replied, the thread must go on.
+        except Exception as error:
+            self._next_attempt = min(next_attempt(started), time.monotonic() + _LONGEST_PAUSE)
             if str(error) != self._refusal:
                 self._refusal = str(error)
                 print(f"hayoo: Staying with {self._collection}. {error}", file=sys.stderr)

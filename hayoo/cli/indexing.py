@@ -120,6 +120,8 @@ def _build(index: str, request: Request, is_brief: bool = False) -> None:
     if summary.published:
         print(summary.published, file=sys.stderr)
     warn(summary.warnings)
+    if summary.unpublished:
+        raise HayooError(summary.unpublished)
 
 
 def warn(warnings: Iterable[str]) -> None:

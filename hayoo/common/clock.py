@@ -5,20 +5,20 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from time import thread_time
 
-# A call to another machine counts as this much, so that a limit of time also limits those.
-_CALL_SECONDS = 0.002
-_of_others = ContextVar("of_others", default=0.0)
+# A pause counts as this much, so that a limit of time also limits the calls to another machine.
+_PAUSE_SECONDS = 0.002
+_left_out = ContextVar("left_out", default=0.0)
 
 
 def own_seconds() -> float:
-    return thread_time() - _of_others.get()
+    return thread_time() - _left_out.get()
 
 
 @contextmanager
-def waiting() -> Iterator[None]:
-    """Under gevent, other requests run while this one waits for the network."""
-    started = thread_time()
+def paused() -> Iterator[None]:
+    """For work that all requests share, and for waiting: under gevent, others run meanwhile."""
+    before = own_seconds()
     try:
         yield
     finally:
-        _of_others.set(_of_others.get() + thread_time() - started - _CALL_SECONDS)
+        _left_out.set(thread_time() - before - _PAUSE_SECONDS)

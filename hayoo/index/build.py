@@ -10,7 +10,7 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from hayoo.common.errors import HayooError, SourceError, suggest
+from hayoo.common.errors import HayooError, IndexUnavailableError, SourceError, suggest
 from hayoo.common.naming import has_stray_bytes
 from hayoo.index import publish
 from hayoo.index.config import resolve_config
@@ -48,7 +48,7 @@ def _with_lock(
     if request.solr:
         from hayoo.index.solr import publish as to_solr
 
-        to_solr.check_target(request.solr)
+        request = request._replace(solr=to_solr.checked(request.solr))
     try:
         with (
             publish.locked(folder, lambda: progress.stage("Waiting for another build")),
@@ -59,7 +59,11 @@ def _with_lock(
             if summary.counts and has_model(folder):
                 summary.warnings += _embed(folder, request.jobs or _cores(), progress)
             if summary.counts and request.solr:
-                summary.published = to_solr.publish(folder, request.solr, runner, progress)
+                try:
+                    summary.published = to_solr.publish(folder, request.solr, runner, progress)
+                # The folder has changed all the same, and the summary says how.
+                except IndexUnavailableError as error:
+                    summary.unpublished = str(error)
     except OSError as error:
         raise HayooError(f"Cannot build the index in {index}: {error}") from error
     summary.seconds = time.monotonic() - started

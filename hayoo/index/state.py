@@ -108,8 +108,9 @@ class Summary(msgspec.Struct):
     seconds: float = 0
     warnings: list[str] = []
     departed: list[Departure] = []
-    # What was done on a cluster.
+    # What was done on a Solr cluster, or else why that failed.
     published: str = ""
+    unpublished: str = ""
 
 
 class State(msgspec.Struct):

@@ -8,10 +8,10 @@ import threading
 from functools import cache
 from typing import TYPE_CHECKING, Any
 
-from flask import Blueprint, Response, request
+from flask import Blueprint, Response, abort, request
 
 from hayoo.answers.snapshot import Snapshot
-from hayoo.common.errors import HayooError, IndexUnavailableError
+from hayoo.common.errors import IndexUnavailableError
 from hayoo.web.context import service
 from hayoo.web.service import NO_INDEX
 
@@ -23,6 +23,7 @@ agents = Blueprint("agents", __name__)
 _REQUEST_BYTES = 256 * 1024
 # Under gevent, requests share a thread, and a thread can run only one event loop.
 _ONE_AT_A_TIME = threading.Lock()
+_WAIT_SECONDS = 15
 
 
 @cache
@@ -30,15 +31,16 @@ def _server() -> "MCPServer":
     # The SDK takes a second to import, and many a server never sees an agent.
     from hayoo.agents.tools import make_server
 
-    return make_server(_opened)
+    return make_server(_opened, _reported)
 
 
 async def _opened() -> tuple[Snapshot, str]:
-    try:
-        return service().snapshot(), f"{request.url_root}docs/"
-    except IndexUnavailableError as error:
-        service().report(error)
-        raise HayooError(NO_INDEX) from error
+    return service().snapshot(), f"{request.url_root}docs/"
+
+
+def _reported(error: IndexUnavailableError) -> str:
+    service().report(error)
+    return NO_INDEX
 
 
 @agents.post("/mcp")
@@ -47,8 +49,12 @@ def mcp() -> Response:
 
     request.max_content_length = _REQUEST_BYTES
     body = request.get_data()
-    with _ONE_AT_A_TIME:
+    if not _ONE_AT_A_TIME.acquire(timeout=_WAIT_SECONDS):
+        abort(503, "The server is busy.")
+    try:
         return asyncio.run(_exchange(body))
+    finally:
+        _ONE_AT_A_TIME.release()
 
 
 async def _exchange(body: bytes) -> Response:

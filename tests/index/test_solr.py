@@ -13,6 +13,10 @@ from hayoo.index.solr.client import Solr
 from hayoo.web.app import create_app
 from hayoo.web.settings import Settings
 
+CALL = {"name": "search", "arguments": {"query": "weigh"}}
+TOOL_CALL = {"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": CALL}
+ACCEPT = {"Accept": "application/json, text/event-stream"}
+
 
 @pytest.fixture
 def url(solr, request):
@@ -31,6 +35,10 @@ def collections(url):
     return [name for name in client.admin("LIST")["collections"] if name.startswith(client.alias)]
 
 
+def live_nodes(url):
+    return Solr(url).admin("CLUSTERSTATUS")["cluster"]["live_nodes"]
+
+
 def publish(url, *words):
     done = run("index", *words, "--solr", url)
     assert done.returncode == 0, done.stderr
@@ -47,9 +55,6 @@ def test_every_front_answers_as_from_the_folder(url, docs, tmp_path):
     folder = Settings(str(tmp_path / "default-index"))
     both = [create_app(each).test_client() for each in (Settings("/nowhere", solr=url), folder)]
     page = both[1].get("/api/search?q=weigh").json["hits"][0]["url"]
-    call = {"name": "search", "arguments": {"query": "weigh"}}
-    request = {"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": call}
-    accept = {"Accept": "application/json, text/event-stream"}
     for path in (
         *("/?q=shelf", "/?mode=json&hoogle=a+->+Int", "/?mode=suggest&hoogle=to", "/help"),
         *("/entry?name=Larder.Shelf", "/api/answer?q=weigh", urlsplit(page).path),
@@ -57,7 +62,7 @@ def test_every_front_answers_as_from_the_folder(url, docs, tmp_path):
     ):
         found, expected = (client.get(path, follow_redirects=True) for client in both)
         assert (found.status_code, found.text) == (200, expected.text), path
-    found, expected = (client.post("/mcp", json=request, headers=accept).text for client in both)
+    found, expected = (client.post("/mcp", json=TOOL_CALL, headers=ACCEPT).text for client in both)
     assert (found, "Put it on the scales" in found) == (expected, True)
 
 
@@ -69,7 +74,7 @@ def test_a_server_follows_each_publish_and_old_collections_go(url, docs, tmp_pat
             replace_in_pages(docs, old, new)
             assert "2 × 1" in publish(url)
             wait_until(lambda new=new: f"<s0>{new}<".encode() in client.ask(new), "the change")
-    assert len(collections(url)) == len(list(tmp_path.glob("cache/hayoo/solr/*/*"))) == 2
+    assert len(collections(url)) == len(list(tmp_path.glob("cache/hayoo/solr/*/*_*"))) == 2
 
 
 def test_no_request_fails_while_publishes_and_nodes_are_killed(solr, url, docs, tmp_path):
@@ -88,10 +93,16 @@ def test_a_lost_shard_is_an_error_and_a_new_publish_mends_it(solr, url, docs):
     with started([BIN / "hayoo", "serve", "--solr", url, "--workers=1"]) as client:
         address = f"http://{client.address}/api/search?q=s"
         whole = json.loads(fetch(address).body)
+        app = create_app(Settings("/nowhere", solr=url), is_daemon=True).test_client()
         solr.kill(solr.urls[1])
         for path in ("/api/search?q=s", "/?q=s", "/?mode=json&hoogle=s", "/healthz"):
             assert fetch(f"http://{client.address}{path}").status == 503
-        publish(url)
+        reply = app.post("/mcp", json=TOOL_CALL, headers=ACCEPT).text
+        assert ("server's log" in reply, "127.0.0.1" in reply) == (True, False)
+        wait_until(lambda: len(live_nodes(url)) == 1, "Solr to miss the node")
+        refused = run("index", "--solr", url, "--replicas=2")
+        assert (refused.returncode, "--replicas 1" in refused.stderr) == (1, True)
+        assert "2 × 1" in publish(url)
         wait_until(lambda: fetch(address).status == 200, "the new collection")
         assert json.loads(fetch(address).body) == whole
 

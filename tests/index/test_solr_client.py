@@ -46,6 +46,7 @@ def node(status, content):
 @pytest.mark.parametrize(
     ("urls", "label"),
     [
+        ("http://a:8983/solr/#/", "http://a:8983/solr/hayoo"),
         ("http://a:8983", "http://a:8983/solr/hayoo"),
         (" HTTP://a:8983/solr/ ", "http://a:8983/solr/hayoo"),
         ("https://me:secret@a/search/solr/docs/", "https://a/search/solr/docs"),
@@ -62,7 +63,7 @@ def test_a_url_names_nodes_and_an_alias(urls, label):
         "",
         "me:secret@a:8983",
         "http://me:secret@a:x",
-        "http://me:secret@a/solr/#/",
+        "http://me:secret@a/solr?x",
         "http://me:secret/x@a",
         "http://me:secret@a/solr/a/b",
     ],

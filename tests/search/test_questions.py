@@ -12,6 +12,7 @@ from support import SAMPLE, missing, names, run
 import hayoo
 from hayoo.answers.index import snapshot_of
 from hayoo.index.build import build_index
+from hayoo.index.format import vectors
 from hayoo.index.map.hubs import hubs_of
 from hayoo.index.progress import Progress
 from hayoo.index.selection import Request
@@ -265,6 +266,19 @@ def test_names_and_types_never_load_the_model(model):
     )
     printed = subprocess.check_output([sys.executable, "-c", code, model.parent], text=True)
     assert printed.split() == ["False", "True"]
+
+
+def test_loading_the_model_leaves_time_to_mend_a_typo(model, monkeypatch):
+    load, now = vectors.Model.__init__, [0]
+
+    def slow_load(*arguments):
+        now[0] += 10
+        load(*arguments)
+
+    monkeypatch.setattr("hayoo.common.clock.thread_time", lambda: now[0])
+    monkeypatch.setattr(vectors.Model, "__init__", slow_load)
+    results = hayoo.open(model.parent).search("how do I take the ingrdients")
+    assert (results.partial, results.corrected) == (False, "how do I take the ingredients")
 
 
 def test_a_bad_model_is_refused_and_the_good_one_stays(tmp_path, model):

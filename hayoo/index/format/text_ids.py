@@ -12,7 +12,7 @@ FILE = "tickets"
 
 class TextIds(NamedTuple):
     of_number: Sequence[int]
-    # By text id. It is -1 for one that is spent.
+    # By text id. Those that are spent mean nothing.
     numbers: Sequence[int]
 
 

@@ -68,7 +68,7 @@ def _carry(draft: Draft, keys: Sequence[int], base: Path) -> None:
 
 
 def _keys(draft: Draft) -> "array[int]":
-    """Hash all that goes into each definition's document. Hashes of integers are repeatable."""
+    """Hash what gives each definition its terms. Hashes of integers are repeatable."""
     layout = draft.layout
     sets: dict[str, list[str]] = {}
     for site in layout.sites:

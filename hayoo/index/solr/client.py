@@ -12,15 +12,13 @@ import msgspec
 import urllib3
 
 from hayoo.common import limits
-from hayoo.common.clock import waiting
+from hayoo.common.clock import paused
 from hayoo.common.errors import HayooError, QueryError, SolrError
 
 Parameters = Sequence[tuple[str, object]]
 _DEFAULT_ALIAS = "hayoo"
 _PATH = re.compile(r"((?:/[\w.~-]+)*?/solr)?(?:/([A-Za-z0-9][\w-]{0,60}))?/?", re.ASCII)
 _CONNECT_SECONDS = 2
-# A node that failed is asked last for this long.
-_SHUNNED_SECONDS = 10
 _CONNECTIONS = 32
 _QUOTED_CHARACTERS = 300
 
@@ -37,7 +35,8 @@ class Solr:
         login = next(filter(None, logins), os.environ.get("HAYOO_SOLR_LOGIN", "").strip())
         self._headers = urllib3.make_headers(basic_auth=login or None, basic_auth_encoding="utf-8")
         self._pool = urllib3.PoolManager(maxsize=_CONNECTIONS, retries=False)
-        self._failed: dict[str, float] = {}
+        # These are asked last.
+        self._failed: set[str] = set()
         self._turn = 0
 
     def admin(self, action: str, seconds: float = limits.SOLR_SECONDS, **named: object) -> Any:
@@ -47,10 +46,24 @@ class Solr:
         """Return the collection that the alias stands for, if any."""
         return str(self.admin("LISTALIASES")["aliases"].get(self.alias, ""))
 
+    def status_of(self, collection: str) -> Any:
+        status = self.admin("CLUSTERSTATUS", collection=collection)["cluster"]
+        return status["collections"][collection]
+
+    def probe_failed_nodes(self) -> None:
+        """No visitor should have to wait to learn whether a node still hangs."""
+        for node in list(self._failed):
+            with suppress(urllib3.exceptions.HTTPError):
+                address = f"{node}/admin/info/health"
+                reply = self._pool.request(
+                    "GET", address, headers=self._headers, timeout=_CONNECT_SECONDS
+                )
+                if reply.status < 500:
+                    self._failed.discard(node)
+
     def learn_nodes(self, collection: str) -> None:
         """Those that hold its replicas then stand in when all the named ones fail."""
-        status = self.admin("CLUSTERSTATUS", collection=collection)["cluster"]
-        shards = status["collections"][collection]["shards"].values()
+        shards = self.status_of(collection)["shards"].values()
         found = {replica["base_url"] for shard in shards for replica in shard["replicas"].values()}
         # A password that was meant for TLS must not travel without it.
         scheme = self._named[0].partition(":")[0]
@@ -70,12 +83,12 @@ class Solr:
                 break
             timeout = urllib3.Timeout(total=left, connect=_CONNECT_SECONDS)
             try:
-                with waiting():
+                with paused():
                     reply = self._pool.request(
                         "POST", f"{node}/{path}", body=body, headers=headers, timeout=timeout
                     )
             except urllib3.exceptions.HTTPError as error:
-                self._failed[node] = time.monotonic()
+                self._failed.add(node)
                 problems.setdefault(node, f"it does not answer ({type(error).__name__})")
                 continue
             content, problem = _read(reply.status, reply.data)
@@ -92,21 +105,23 @@ class Solr:
         """Each node has two, since a neighbour may have died in the middle of its first."""
         self._turn = (self._turn + 1) % len(self._named)
         nodes = [*self._named[self._turn :], *self._named[: self._turn], *self._spares]
-        recently = time.monotonic() - _SHUNNED_SECONDS
         for _ in range(2):
-            yield from sorted(nodes, key=lambda node: self._failed.get(node, recently) > recently)
+            yield from sorted(nodes, key=self._failed.__contains__)
 
 
 def _parts(url: str) -> tuple[str, str, str]:
     """Return a node's address, the alias, and `user:password`. No error may quote the URL."""
     with suppress(ValueError):
-        parts = urlsplit(url.strip())
+        parts = urlsplit(url.strip().removesuffix("#/"))
         path = _PATH.fullmatch(parts.path)
         is_plain = parts.hostname and parts.port != 0 and not (parts.query or parts.fragment)
         if path and is_plain and parts.scheme in ("http", "https"):
             login, _, host = parts.netloc.rpartition("@")
             return f"{parts.scheme}://{host}{path[1] or '/solr'}", path[2] or "", unquote(login)
-    raise HayooError("That is no URL of Solr's. Give one like http://host:8983/solr/NAME.")
+    raise HayooError(
+        "That is no URL of Solr's. Give one like http://host:8983/solr/NAME, "
+        "where the name has letters, digits, - and _."
+    )
 
 
 def _read(status: int, body: bytes) -> tuple[Any, str]:

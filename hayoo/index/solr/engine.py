@@ -40,9 +40,9 @@ class SolrEngine:
     def _look_up(self, terms: list[str]) -> dict[str, dict[str, int]]:
         found: dict[str, dict[str, int]] = {term: {} for term in terms}
         listed = ",".join(re.sub(r"[\\,]", r"\\\g<0>", term) for term in found)
-        for field, pairs in self._ask("terms", [("terms.list", listed), ("terms.limit", -1)])[
-            "terms"
-        ].items():
+        for field, pairs in ask_in_time(
+            self._solr, self._collection, "terms", [("terms.list", listed), ("terms.limit", -1)]
+        )["terms"].items():
             for term, count in _pairs(pairs):
                 found.get(term, {})[field] = count
         if len(self._counts) > _KEPT_TERMS:
@@ -63,7 +63,12 @@ class SolrEngine:
 
     def _listed_terms(self, field: str, prefix: str, most: int) -> list[tuple[str, int]]:
         asked = {"fl": field, "prefix": prefix, "limit": most, "sort": "index"}
-        reply = self._ask("terms", [(f"terms.{key}", value) for key, value in asked.items()])
+        reply = ask_in_time(
+            self._solr,
+            self._collection,
+            "terms",
+            [(f"terms.{key}", value) for key, value in asked.items()],
+        )
         return _pairs(reply["terms"].get(field, []))
 
     def count(self, query: Query) -> int:
@@ -106,17 +111,14 @@ class SolrEngine:
         )
         parameters = [("q", text), *request.parameters, *asked]
         if not request.needs_statistics:
-            return self._ask("select", parameters)
+            return ask_in_time(self._solr, self._collection, "select", parameters)
         # Given `timeAllowed`, Solr 10.0 orders hits by default BM25 and by each shard's statistics.
         return self._solr.ask(
             f"{self._collection}/select", [*parameters, ("distrib.statsCache", "true")]
         )
 
-    def _ask(self, handler: str, parameters: Parameters) -> Any:
-        return ask(self._solr, self._collection, handler, parameters)
 
-
-def ask(solr: Solr, collection: str, handler: str, parameters: Parameters) -> Any:
+def ask_in_time(solr: Solr, collection: str, handler: str, parameters: Parameters) -> Any:
     """Solr stops working on it when nobody waits any longer."""
     limit = "timeAllowed", round(1000 * limits.SOLR_SECONDS)
     return solr.ask(f"{collection}/{handler}", [*parameters, limit])
@@ -125,7 +127,7 @@ def ask(solr: Solr, collection: str, handler: str, parameters: Parameters) -> An
 def read_documents(solr: Solr, collection: str, ids: list[str], field: str) -> list[str]:
     """Return one stored field of each."""
     asked = [("q", f"{{!terms f={layout.ID}}}{','.join(ids)}"), ("rows", len(ids))]
-    reply = ask(solr, collection, "select", [*asked, ("fl", f"{layout.ID},{field}")])
+    reply = ask_in_time(solr, collection, "select", [*asked, ("fl", f"{layout.ID},{field}")])
     found = {each[layout.ID]: each.get(field) for each in reply["response"]["docs"]}
     if not all(map(found.get, ids)):
         raise SolrError(f"The collection {collection} is not whole. Publish it again.")

@@ -4,6 +4,8 @@ There is a document for each definition, for each vector, and for each chunk of
 the files that a server fetches. One more is the manifest.
 """
 
+from math import ceil
+
 import msgspec
 
 ID, NUMBER, RECORD, CONTENT = "id", "number", "record", "content"
@@ -24,8 +26,6 @@ LIFT_PER_USEFULNESS = 127 / 16
 class Manifest(msgspec.Struct, frozen=True):
     format: int
     generation: str
-    shards: int
-    replicas: int
     definitions: int
     vectors: int
     # The size and checksum of each file to fetch.
@@ -36,5 +36,6 @@ class Manifest(msgspec.Struct, frozen=True):
     previous: str
 
 
-def chunk_id(file: int, chunk: int) -> str:
-    return f"file-{file}-{chunk}"
+def chunk_ids(file: int, size: int) -> list[str]:
+    """`file` is its position in the manifest."""
+    return [f"file-{file}-{chunk}" for chunk in range(ceil(size / CHUNK_BYTES))]

@@ -5,7 +5,7 @@ import re
 import time
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from itertools import count, islice
+from itertools import islice
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -45,22 +45,42 @@ class Target(NamedTuple):
         return f"<Target {Solr(self.urls).label}>"
 
 
-def check_target(target: Target) -> None:
-    """Fail before a long build, not after it."""
+class _Shape(NamedTuple):
+    shards: int
+    replicas: int
+
+
+def checked(target: Target) -> Target:
+    """Fill in its shape, and fail before a long build rather than after it."""
     solr = Solr(target.urls)
     current, collections = solr.published(), solr.admin("LIST")["collections"]
     if solr.alias in collections or (current and not _is_ours(current, solr)):
         raise HayooError(f"{solr.label} is not hayoo's. End the URL in another name.")
+    before = _shape_of(solr, current)
+    replicas = target.replicas or before.replicas
+    if replicas > (nodes := len(solr.admin("CLUSTERSTATUS")["cluster"]["live_nodes"])):
+        raise HayooError(
+            f"{replicas} replicas need as many live nodes, and Solr has {nodes}. "
+            f"Start more, or give --replicas {nodes}."
+        )
+    return target._replace(shards=target.shards or before.shards, replicas=replicas)
+
+
+def _shape_of(solr: Solr, collection: str) -> _Shape:
+    if not collection:
+        return _Shape(1, 1)
+    status = solr.status_of(collection)
+    return _Shape(len(status["shards"]), int(status["replicationFactor"]))
 
 
 def publish(index: Path, target: Target, runner: Runner, progress: Progress) -> str:
-    """Return a sentence that says what was done."""
+    """`target` must be checked. Return a sentence that says what was done."""
     solr, generation = Solr(target.urls), open_generation(str(index))
     documents, current = Documents(generation), solr.published()
-    earlier = _manifest_of(solr, current)
-    manifest = _new_manifest(generation, documents, target, earlier, current)
+    earlier, manifest = _manifest_of(solr, current), _new_manifest(generation, documents, current)
     is_same = earlier and manifest == msgspec.structs.replace(earlier, previous=current)
-    if is_same and _is_whole(solr, current, manifest):
+    has_shape = _shape_of(solr, current) == (target.shards, target.replicas)
+    if is_same and has_shape and _has_everything(solr, current, manifest):
         return f"{solr.label} has this generation already."
     # While the manifest cannot be read, any of them may be the one before.
     if earlier or not current:
@@ -68,10 +88,10 @@ def publish(index: Path, target: Target, runner: Runner, progress: Progress) -> 
     stamp = time.strftime("%Y%m%d%H%M%S", time.gmtime())
     name = f"{solr.alias}_{stamp}_{os.urandom(3).hex()}"
     try:
-        _create(solr, name, manifest, documents)
+        _create(solr, target, name, manifest, documents)
         _fill(solr, target, name, generation, manifest, runner, progress)
-        if not _is_whole(solr, name, manifest):
-            raise SolrError(f"The collection {name} lacks some of its documents.")
+        if not _has_everything(solr, name, manifest):
+            raise SolrError(f"The collection {name} lacks documents. Did another publish run?")
         solr.admin("CREATEALIAS", _PATIENCE, name=solr.alias, collections=name)
     except SolrError as error:
         # Solr refuses to delete it if the alias was switched after all.
@@ -81,7 +101,7 @@ def publish(index: Path, target: Target, runner: Runner, progress: Progress) -> 
     # The next publish clears whatever is left.
     with suppress(SolrError):
         _keep_only(solr, name, current)
-    return f"Published as {solr.label}, in {manifest.shards} × {manifest.replicas} replicas."
+    return f"Published as {solr.label}, in {target.shards} × {target.replicas} replicas."
 
 
 def _manifest_of(solr: Solr, collection: str) -> layout.Manifest | None:
@@ -91,13 +111,7 @@ def _manifest_of(solr: Solr, collection: str) -> layout.Manifest | None:
     return None
 
 
-def _new_manifest(
-    generation: Generation,
-    documents: Documents,
-    target: Target,
-    earlier: layout.Manifest | None,
-    current: str,
-) -> layout.Manifest:
+def _new_manifest(generation: Generation, documents: Documents, current: str) -> layout.Manifest:
     listed = read_json(os.path.join(generation.folder, FILES))
     files = {name: tuple(each) for name, each in listed.items() if not name.startswith(_REPLACED)}
     for name in (f"{MEANING}/{MODEL}", f"{MEANING}/{TOKENIZER}") if documents.vectors else ():
@@ -107,8 +121,6 @@ def _new_manifest(
     return layout.Manifest(
         format=FORMAT,
         generation=os.path.basename(generation.folder),
-        shards=target.shards or (earlier.shards if earlier else 1),
-        replicas=target.replicas or (earlier.replicas if earlier else 1),
         definitions=generation.engine.size,
         vectors=documents.vectors,
         files=files,
@@ -117,13 +129,15 @@ def _new_manifest(
     )
 
 
-def _create(solr: Solr, name: str, manifest: layout.Manifest, documents: Documents) -> None:
+def _create(
+    solr: Solr, target: Target, name: str, manifest: layout.Manifest, documents: Documents
+) -> None:
     archive = configuration(
         documents.contexts, manifest.filled, manifest.definitions, documents.width
     )
     upload = f"admin/configs?action=UPLOAD&overwrite=true&name={name}"
     solr.send(upload, archive, "application/octet-stream", _PATIENCE)
-    shape = {"numShards": manifest.shards, "replicationFactor": manifest.replicas}
+    shape = {"numShards": target.shards, "replicationFactor": target.replicas}
     solr.admin("CREATE", _PATIENCE, name=name, **shape, **{"collection.configName": name})
 
 
@@ -162,16 +176,14 @@ def _send(solr: Solr, name: str, documents: Iterable[Document]) -> None:
 
 
 def _chunks(folder: str, manifest: layout.Manifest) -> Iterator[Document]:
-    for number, name in enumerate(manifest.files):
+    for number, (name, (size, _)) in enumerate(manifest.files.items()):
         with open(os.path.join(folder, name), "rb") as file:
-            for chunk in count():
-                if not (content := file.read(layout.CHUNK_BYTES)):
-                    break
-                yield {layout.ID: layout.chunk_id(number, chunk), layout.CONTENT: content}
+            for chunk in layout.chunk_ids(number, size):
+                yield {layout.ID: chunk, layout.CONTENT: file.read(layout.CHUNK_BYTES)}
 
 
-def _is_whole(solr: Solr, name: str, manifest: layout.Manifest) -> bool:
-    chunks = sum(-(-size // layout.CHUNK_BYTES) for size, _ in manifest.files.values())
+def _has_everything(solr: Solr, name: str, manifest: layout.Manifest) -> bool:
+    chunks = sum(len(layout.chunk_ids(0, size)) for size, _ in manifest.files.values())
     with suppress(SolrError):
         reply: Any = solr.ask(f"{name}/select", [("q", "*:*"), ("rows", 0)], _PATIENCE)
         found: int = reply["response"]["numFound"]

@@ -6,7 +6,7 @@ from hayoo.index.format.engine import LEAST_COSINE
 from hayoo.index.format.vectors import SCALE, Vectors
 from hayoo.index.solr import layout
 from hayoo.index.solr.client import Solr
-from hayoo.index.solr.engine import ask
+from hayoo.index.solr.engine import ask_in_time
 
 # Each shard explores so many neighbours, since its graph misses some of the best in a short list.
 _EXPLORED = 400
@@ -59,7 +59,7 @@ class SolrVectors:
         asked = [("q", f"{{!knn f={field} topK={most}}}{values}"), ("rows", most)]
         asked += [("fl", f"{layout.NUMBER},{layout.LIFT},score"), *(("fq", f) for f in filters)]
         pairs = []
-        for each in ask(self._solr, self._collection, "select", asked)["response"]["docs"]:
+        for each in ask_in_time(self._solr, self._collection, "select", asked)["response"]["docs"]:
             product = (each["score"] - 0.5) * len(values) * _BYTE_SCALE
             lifted = layout.LIFT_DIMENSIONS * lift * each[layout.LIFT]
             pairs.append((each[layout.NUMBER], (product - lifted) / SCALE**2))

@@ -4,6 +4,7 @@ import os
 from typing import TYPE_CHECKING
 from weakref import WeakKeyDictionary
 
+from hayoo.common.clock import paused
 from hayoo.index.format.generation import Generation
 from hayoo.index.format.store import MEANING
 
@@ -24,7 +25,8 @@ class MeaningLoader:
         if (stamp := self._engine.vectors_stamp()) != self._stamp:
             self._stamp, self._meaning, self.problem = stamp, None, ""
             if stamp:
-                self._open()
+                with paused():
+                    self._open()
         return self._meaning
 
     def _open(self) -> None:

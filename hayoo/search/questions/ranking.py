@@ -68,6 +68,7 @@ class QuestionRanking:
         # What each signal adds to each candidate. Those that the engine scores are one sum here.
         self._parts: dict[str, Scores] = {}
         self._signals: dict[str, Query] = {}
+        self._cosines: tuple[Scores, Scores] = {}, {}
 
     def hits(self, meaning: "Meaning | None", languages: list[int]) -> list[ScoredHit]:
         """`languages` are the positions of those that the filters allow."""
@@ -113,7 +114,7 @@ class QuestionRanking:
         by_place = {n: 1 / (1 + place / _HALF_PLACE) for place, n in enumerate(self._wording)}
         self._add("wording", by_place, brevity * (1 if question.is_keywords else share))
         if nearness:
-            own, beside = nearness.of(candidates)
+            self._cosines = own, beside = nearness.of(candidates)
             self._add("meaning", own)
             self._add("meaning_beside_link", beside)
         parts["overload"] = dict.fromkeys(
@@ -169,10 +170,10 @@ class QuestionRanking:
         parts = {name: each[number] for name, each in self._parts.items() if each.get(number)}
         module = self._generation.module(definition.page).name
         parts |= dict.fromkeys(self._words.places_in(definition, module), 1)
-        if (
-            parts.get("meaning", 0) < _SIMILAR_COSINE * self._rates["meaning"]
-            and len(parts.keys() & _WHY) > 1
-        ):
+        own, beside = (cosines.get(number, 0) for cosines in self._cosines)
+        if own + beside < _SIMILAR_COSINE:
+            parts.pop("meaning_beside_link", None)
+        if own < _SIMILAR_COSINE and len(parts.keys() & _WHY) > 1:
             parts.pop("meaning", None)
         reasons = list(dict.fromkeys(why for name, why in _WHY.items() if name in parts))
         return [why for why in reasons if why != "wording"][:3] or reasons or ["description"]
