@@ -94,7 +94,7 @@ def _parser() -> argparse.ArgumentParser:
     _add_build_options(init)
 
     index = command("index", "indexing:index", "add or refresh sources; others stay")
-    about = "a folder, project, tarball, zip, WARC file or URL (default: all known sources)"
+    about = "a folder, project, archive, docset, Hoogle listing or URL (default: all known)"
     index.add_argument("sources", nargs="*", metavar="SOURCE", help=about)
     _add_build_options(index)
 

@@ -3,7 +3,9 @@
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
-from hayoo.model.grammar import FUNCTION, Scheme, Term
+from hayoo.model.grammar import FUNCTION, WILDCARD, Scheme, Term
+
+ANYTHING: Term = [WILDCARD]
 
 
 def is_variable(head: object) -> bool:

@@ -62,6 +62,9 @@ class Facts(msgspec.Struct, array_like=True, frozen=True, gc=False):
     lineage: tuple[Template, ...] = ()
 
 
+NO_FACTS = Facts(0, 0, (), ())
+
+
 def facts_of(entry: Entry, rules: Language, module: str) -> Facts:
     links = dict.fromkeys([link[2] for link in entry.links] + _DOC_LINK.findall(entry.doc))
     shape = rules.comparable(entry.signature or entry.declaration)

@@ -16,7 +16,7 @@ import msgspec
 from hayoo.index.format.citations import Guide
 from hayoo.index.format.sites import Site
 from hayoo.index.format.tables import Table, write_table
-from hayoo.index.map.facts import Facts
+from hayoo.index.map.facts import NO_FACTS
 from hayoo.index.map.parts import Content, Guides, PagePart, PartPages, read_part, write_part
 from hayoo.index.reduce.version_notes import VersionNote
 from hayoo.model.entry import Base, Entry
@@ -103,7 +103,7 @@ def package_entry(entries: Sequence[Entry], position: int, package: str) -> Entr
 
 def with_stand_in(page: PagePart) -> PagePart:
     page.entries.append(Entry("", "package"))
-    page.facts.append(Facts(0, 0, (), ()))
+    page.facts.append(NO_FACTS)
     return page
 
 

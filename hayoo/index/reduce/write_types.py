@@ -11,7 +11,7 @@ import msgspec
 from hayoo.index.config import Config
 from hayoo.index.format.tables import write_keyed_table
 from hayoo.index.format.typekeys import INSTANCE_GROUP, MEANING_BITS, instance_key
-from hayoo.index.map.facts import Facts
+from hayoo.index.map.facts import NO_FACTS
 from hayoo.index.map.parts import PageTypes, write_part
 from hayoo.index.reduce.guards import Guards
 from hayoo.index.reduce.linker import Linker
@@ -25,7 +25,6 @@ from hayoo.types.references import without_references
 from hayoo.types.subtypes import Supertype
 
 _encode = msgspec.json.Encoder().encode
-_NO_FACTS = Facts(0, 0, (), ())
 
 
 class _Language(NamedTuple):
@@ -75,7 +74,7 @@ def _gather(plan: Plan) -> tuple[dict[str, _Language], dict[str, int]]:
             own = (
                 page.facts[definition.position]
                 if definition.position < len(page.facts)
-                else _NO_FACTS
+                else NO_FACTS
             )
             sources = [(own, fill)]
             if loan := definition.loan:

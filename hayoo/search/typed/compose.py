@@ -23,7 +23,7 @@ from hayoo.search.typed.steps import StrictSolver, drops_contents, has_open_boun
 from hayoo.search.work import Work
 from hayoo.types.goal import Goal
 from hayoo.types.matching import Match, Matcher
-from hayoo.types.terms import heads, is_bare, is_variable, map_scheme, relabel
+from hayoo.types.terms import ANYTHING, heads, is_bare, is_variable, map_scheme, relabel
 from hayoo.types.unify import FIRST_QUERY_VARIABLE, resolve
 
 _MOST_ARGUMENTS, _MOST_STEPS = 4, 3
@@ -33,7 +33,6 @@ _ROWS_FOR_STEP = 250
 _MOST_CONTINUED = 5
 # Of the functions with one signature, these many are looked at for one that is total.
 _MOST_RIVALS = 3
-_ANYTHING: Term = [WILDCARD]
 # With one of these, a function may ignore its argument, or its type is a guess.
 _UNSOUND = frozenset(("unrelated", "unknown", "unverified"))
 
@@ -120,7 +119,7 @@ class Composer:
         match = matcher.match(scheme, is_expanded, unmentioned)
         if not match or not _UNSOUND.isdisjoint(name for name, _ in match.costs):
             return None
-        is_whole = matcher.goal.scheme.arguments[0] != _ANYTHING
+        is_whole = matcher.goal.scheme.arguments[0] != ANYTHING
         if is_idle(match) or (is_whole and self._hierarchy and has_open_bound(match)):
             return None
         return match._replace(cost=match.cost + self._costs["unrelated"] * drops_contents(scheme))
@@ -173,7 +172,7 @@ class Composer:
         room = self._bar - program.score - self._costs["composed"] * (1 + bool(program.steps))
         last = program.values[-1] if program.steps else None
         for given in _subsets(program.unused, may_be_empty=last is not None):
-            goal = self._goal(given, last, _ANYTHING)
+            goal = self._goal(given, last, ANYTHING)
             matcher = Matcher(goal, self._solver, self._rates, self._hierarchy)
             # A step that only hands on a type that was there already is idle, unless it has more.
             known = (
@@ -207,12 +206,12 @@ class Composer:
         ):
             return None
         value = relabel(value, lambda head: WILDCARD if head in open_variables else head)
-        found = expanded(self._query, Scheme([], [value], _ANYTHING))
+        found = expanded(self._query, Scheme([], [value], ANYTHING))
         return found.scheme.arguments[0] if found else value
 
     def _find_endings(self, given: tuple[int, ...]) -> dict[int | None, list[_Ending]]:
         """By the name of the type that they need. None stands for a variable."""
-        goal = self._goal(given, _ANYTHING, self._scheme.result)
+        goal = self._goal(given, ANYTHING, self._scheme.result)
         found: dict[int | None, list[_Ending]] = defaultdict(list)
         for matcher, row, unmentioned in self._rows(goal):
             if self._least(row) + unmentioned + self._costs["composed"] >= self._bar:

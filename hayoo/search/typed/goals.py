@@ -11,10 +11,9 @@ from hayoo.search.typed.query import TypeQuery
 from hayoo.types.goal import Goal
 from hayoo.types.references import with_result_unwrapped, with_result_wrapped
 from hayoo.types.synonyms import expand
-from hayoo.types.terms import heads, is_variable, map_scheme, relabel
+from hayoo.types.terms import ANYTHING, heads, is_variable, map_scheme, relabel
 from hayoo.types.unify import FIRST_QUERY_VARIABLE, FLEXIBLE
 
-_ANYTHING: Term = [WILDCARD]
 _MOST_PRICED = 4
 _LEAST_PRICE = 0.01
 # Whoever asks what makes a `T` hardly minds if it comes in `IO`.
@@ -110,7 +109,7 @@ def _loosened(query: TypeQuery, goal: Goal) -> Iterator[Goal]:
             continue
         count = len(query.types.named(number).meanings)
         head = frozenset(number << MEANING_BITS | n for n in range(count))
-        fillers = [_ANYTHING] * takes_error
+        fillers = [ANYTHING] * takes_error
         around = [head, *fillers, result] if position else [head, result, *fillers]
         wrapped = changed("wrapped", f"result in {name}", arguments, query.filled(around))
         # A function that wraps its result in anything must not answer for each wrapper again.
@@ -131,10 +130,10 @@ def instance_goals(query: TypeQuery) -> list[Goal]:
         head, *arguments = relabel(form.scheme.result, lambda h: WILDCARD if is_variable(h) else h)
         variants = [arguments]
         if arguments and len(arguments[-1]) == 1 and not is_variable(arguments[-1][0]):
-            variants += [[*arguments[:-1], [*arguments[-1], *[_ANYTHING] * n]] for n in (1, 2, 3)]
+            variants += [[*arguments[:-1], [*arguments[-1], *[ANYTHING] * n]] for n in (1, 2, 3)]
         for variant in variants:
             for more in range(4 - bool(arguments)):
-                result = [head, *variant, *[_ANYTHING] * more]
+                result = [head, *variant, *[ANYTHING] * more]
                 goals.append(
                     Goal(
                         Scheme([], [], result),
