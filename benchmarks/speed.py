@@ -5,6 +5,7 @@ docs/benchmarks.md has the method and the figures.
 
 import argparse
 import os
+import random
 import re
 import shutil
 import subprocess
@@ -56,7 +57,9 @@ def resources(command: Words) -> tuple[float, float]:
 def in_turn(runs: Sequence[Callable[[str], object]], queries: Sequence[str]) -> list[list[float]]:
     """Give each query to each in turn, so that all meet the same machine. Return milliseconds."""
     times: list[list[float]] = [[] for _ in runs]
-    for query, (run, taken) in product(queries, zip(runs, times, strict=True)):
+    # Whoever follows a slow server finds the processor's caches cold, so the order is drawn.
+    pairs, chance = list(zip(runs, times, strict=True)), random.Random(0)
+    for query, (run, taken) in ((q, p) for q in queries for p in chance.sample(pairs, len(pairs))):
         began = time.perf_counter()
         run(query)
         taken.append(1000 * (time.perf_counter() - began))

@@ -11,8 +11,8 @@ import zstandard
 
 from hayoo.index.format.tables import Table, write_table
 
-_DICTIONARY_BYTES_PER_SAMPLE = 16
-_LEAST_DICTIONARY_BYTES = 100_000
+# A dictionary is this share of its samples, or at least so large.
+_DICTIONARY_SHARE, _LEAST_DICTIONARY_BYTES = 0.03, 100_000
 _SAMPLES = 60_000
 # Below this, there is too little to learn a dictionary from, and nothing to save.
 _FEWEST_SAMPLES = 1000
@@ -27,7 +27,7 @@ def write_packed_table(path: str, items: Iterable[bytes], with_checksums: bool) 
     dictionary = b""
     if len(plain) >= _FEWEST_SAMPLES:
         samples = [plain[number] for number in range(0, len(plain), len(plain) // _SAMPLES + 1)]
-        size = max(_DICTIONARY_BYTES_PER_SAMPLE * len(samples), _LEAST_DICTIONARY_BYTES)
+        size = max(int(_DICTIONARY_SHARE * sum(map(len, samples))), _LEAST_DICTIONARY_BYTES)
         trained = zstandard.train_dictionary(size, list(samples), k=500, d=8)
         dictionary = trained.as_bytes()
     parameters = zstandard.ZstdCompressionParameters.from_level(
