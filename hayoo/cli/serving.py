@@ -52,6 +52,8 @@ def run_server(settings: Settings, host: str, port: int, workers: int | None) ->
         raise HayooError(
             f"Cannot listen on {host} port {port}: {error.strerror}. Try --port."
         ) from error
+    # gunicorn sets this too late for a client that connects while it starts.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     address = f"[{host.strip('[]')}]" if ":" in host else host
     print(f"Serving on http://{address}:{listener.getsockname()[1]}/", file=sys.stderr, flush=True)
     chosen = runpy.run_path(str(data_folder("server") / "gunicorn.conf.py"))
