@@ -159,7 +159,8 @@ def main() -> None:
             report("full build from listings", "s", [from_listings, seconds[-1]])
         if options.edit:
             for index, build, whole in zip(indexes, builds, seconds, strict=False):
-                page = (corpora[index] or work) / options.edit[0]
+                corpus = options.larger / "copy0" if index.name == "larger" else options.corpus
+                page = corpus / options.edit[0]
                 report(
                     f"update of {index.name}", "s", [update(build, page, options.edit[1]), whole]
                 )
