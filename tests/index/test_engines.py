@@ -216,6 +216,14 @@ def test_both_give_the_same_answer(embedded, on_solr, query):
     assert answer_of(on_solr, query) == answer_of(embedded, query)
 
 
+@pytest.mark.parametrize("groups", [1, 70])
+def test_a_query_past_solr_s_limit_is_refused(on_solr, groups):
+    texts = [f"w{number}" for number in range(70_000)]
+    parts = [Fixed(queries.AnyTerm(NAME, texts[n::groups]), n + 1) for n in range(groups)]
+    with pytest.raises(hayoo.QueryError, match="booleanClauses"):
+        snapshot_of(on_solr).generation.engine.best(queries.AnyOf(parts), 1)
+
+
 def test_a_long_question_is_answered(on_solr):
     words = ["put it on the scales", *(f"{a}{b}ness" for a in "bcdfg" for b in "aeiou")]
     assert "weigh" in [hit.name for hit in on_solr.search(" ".join(words))]

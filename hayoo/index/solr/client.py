@@ -3,6 +3,7 @@
 import os
 import re
 import time
+from base64 import b64encode
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from typing import Any
@@ -33,7 +34,9 @@ class Solr:
         self.label = f"{nodes[0]}/{self.alias}"
         self._named, self._spares = list(nodes), list[str]()
         login = next(filter(None, logins), os.environ.get("HAYOO_SOLR_LOGIN", "").strip())
-        self._headers = urllib3.make_headers(basic_auth=login or None, basic_auth_encoding="utf-8")
+        self._headers = (
+            {"Authorization": f"Basic {b64encode(login.encode()).decode()}"} if login else {}
+        )
         self._pool = urllib3.PoolManager(maxsize=_CONNECTIONS, retries=False)
         # These are asked last.
         self._failed: set[str] = set()
@@ -134,8 +137,8 @@ def _read(status: int, body: bytes) -> tuple[Any, str]:
         return None, f"the reply is not Solr's JSON (HTTP {status})"
     if status != 200:
         message = str(content.get("error", content))
-        if "maxClauseCount" in message:
-            raise QueryError("This query has too many words for Solr's limit on clauses.")
+        if re.search("too many (?:nested|boolean) clauses|maxClauseCount", message):
+            raise QueryError("This query is too long for Solr's setting solr.max.booleanClauses.")
         with suppress(KeyError, TypeError):
             message = content["error"]["msg"]
         return None, f"HTTP {status}: {message[:_QUOTED_CHARACTERS]!r}"
