@@ -9,6 +9,8 @@ preferred_modules:
   Data.Map: 0.8
   Data.Text: 0.8
   Data.{Set,ByteString,Vector,Time,Aeson,Text.IO,Text.Encoding}: 0.6
+  Control.{Applicative,Exception,Concurrent,Concurrent.STM,Concurrent.Async,Monad.ST}: 0.6
+  Control.Monad.{State,Reader,Writer,Except,IO.Class}: 0.6
   System.{IO,Environment,Exit,Directory,FilePath,Process}: 0.6
   Data.Map.Strict: 0.5
   GHC.{Generics,TypeLits,Stack,Records}: 0.1
