@@ -52,6 +52,8 @@ def started(command: Sequence[object]) -> Iterator[Client]:
                 with suppress(ConnectionError), socket.create_connection(("127.0.0.1", port)):
                     break
                 time.sleep(0.1)
+            # A connection from before the workers started may lack their socket options.
+            Client(f"127.0.0.1:{port}").ask("start")
             yield Client(f"127.0.0.1:{port}")
         finally:
             server.terminate()
