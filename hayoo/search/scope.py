@@ -87,7 +87,9 @@ class Scope:
         value = wanted.value
         if split_version(value)[1]:
             return "package"
-        is_package, is_module = (self._has(p, value) for p in (scopes.PACKAGE, scopes.MODULE))
+        is_package, is_module = (
+            self._index.has_scope(p, value) for p in (scopes.PACKAGE, scopes.MODULE)
+        )
         if not value[0].isupper() and (is_package or is_module):
             return "package" if is_package else "module"
         if "." in dotted(value) or ":" in value or is_module or self._imported_as(value):
@@ -104,7 +106,11 @@ class Scope:
         key, value = self.key(wanted), wanted.value
         if not value:
             return self._ignored(f"'{wanted.key}:' has no value")
-        if key == "set" and value.lower() in _WHOLE_SETS and not self._has(scopes.SET, value):
+        if (
+            key == "set"
+            and value.lower() in _WHOLE_SETS
+            and not self._index.has_scope(scopes.SET, value)
+        ):
             return None
         if key == "set" and not is_negated:
             self._sets.append(fold(value))
@@ -115,7 +121,7 @@ class Scope:
         if key == "since":
             return self._since(value)
         if key == NAME_FILTER:
-            return self._term(scopes.CASED_NAME, value)
+            return self._index.scope(scopes.CASED_NAME, value)
         if key == "kind":
             return self._kind(wanted, is_negated)
         query: Query | None
@@ -124,13 +130,15 @@ class Scope:
         elif key == "package":
             query = self._package(value, is_negated)
         elif key == "language":
-            query = self._term(scopes.LANGUAGE, self._language(value))
+            query = self._index.scope(scopes.LANGUAGE, self._language(value))
         else:
-            query = self._term(scopes.SET, value)
+            query = self._index.scope(scopes.SET, value)
         if query and not self._is_known(key, value) and not self._index.count(query):
             if is_negated:
                 return self._ignored(f"No {key} called '{value}' is indexed", "excluding it")
-            if not (key == "package" and self._has(scopes.PACKAGE, split_version(value)[0])):
+            if not (
+                key == "package" and self._index.has_scope(scopes.PACKAGE, split_version(value)[0])
+            ):
                 self.unknown.append((wanted, key))
         return query
 
@@ -164,18 +172,12 @@ class Scope:
     def _is_known(self, key: str, value: str) -> bool:
         """Looking a term up is far quicker than counting its hits."""
         if key == "language":
-            return self._has(scopes.LANGUAGE, self._language(value))
+            return self._index.has_scope(scopes.LANGUAGE, self._language(value))
         prefix = {"module": scopes.MODULE, "package": scopes.PACKAGE, "set": scopes.SET}[key]
-        return self._has(prefix, value)
-
-    def _term(self, prefix: str, value: str) -> Query:
-        return Term(SCOPE, scopes.term(prefix, value))
+        return self._index.has_scope(prefix, value)
 
     def _starting(self, prefix: str, value: str) -> Query:
         return self._index.starting(SCOPE, scopes.term(prefix, value))
-
-    def _has(self, prefix: str, value: str) -> bool:
-        return self._index.has_term(SCOPE, scopes.term(prefix, value))
 
     def _kind(self, wanted: Filter, is_negated: bool) -> Query:
         kind = fold(wanted.value)
@@ -183,13 +185,15 @@ class Scope:
             fix = suggest(kind, {*KIND_GROUPS, *self.known(scopes.KIND)})
             raise QueryError(f"There is no kind '{wanted.value}'. {fix}", wanted.position)
         self.wants_instances |= kind == "instance" and not is_negated
-        return any_of([self._term(scopes.KIND, k) for k in KIND_GROUPS.get(kind, [kind])])
+        return any_of([self._index.scope(scopes.KIND, k) for k in KIND_GROUPS.get(kind, [kind])])
 
     def _package(self, name: str, is_negated: bool) -> Query | None:
         # Manifests and code differ in this: `serde-json` is `serde_json`.
         spellings = (name, name.replace("-", "_"), name.replace("_", "-"))
-        name = next((each for each in spellings if self._has(scopes.PACKAGE, each)), name)
-        if not self._has(scopes.PACKAGE, name):
+        name = next(
+            (each for each in spellings if self._index.has_scope(scopes.PACKAGE, each)), name
+        )
+        if not self._index.has_scope(scopes.PACKAGE, name):
             name, version = split_version(name)
             if version and not is_negated and (picked := self._pick(name, version)):
                 return picked
@@ -199,10 +203,10 @@ class Scope:
                 self.notices.append(f"{problem}.")
                 return NOTHING
         if is_negated:
-            return self._term(scopes.HOME_PACKAGE, name)
+            return self._index.scope(scopes.HOME_PACKAGE, name)
         self.packages.append(fold(name))
-        is_whole = self._has(scopes.PACKAGE, name)
-        return (self._term if is_whole else self._starting)(scopes.PACKAGE, name)
+        is_whole = self._index.has_scope(scopes.PACKAGE, name)
+        return (self._index.scope if is_whole else self._starting)(scopes.PACKAGE, name)
 
     def _pick(self, package: str, version: str) -> Query | None:
         """Return what this version has, if it is kept beside the one that is searched anyway."""
@@ -216,7 +220,12 @@ class Scope:
         site = max(sites, key=lambda s: (s.version == version, version_key(s.version)))
         self.packages.append(fold(package))
         # A set has one version of each package.
-        query = all_of([self._term(scopes.PACKAGE, package), self._term(scopes.SET, site.sets[0])])
+        query = all_of(
+            [
+                self._index.scope(scopes.PACKAGE, package),
+                self._index.scope(scopes.SET, site.sets[0]),
+            ]
+        )
         self._picked[site.package, site.version] = query
         return query
 
@@ -242,15 +251,15 @@ class Scope:
 
     def _modules(self, written: str, is_negated: bool) -> Query:
         package, _, inner = written.partition(":")
-        is_whole = self._has(scopes.MODULE, written)
+        is_whole = self._index.has_scope(scopes.MODULE, written)
         # `node:fs` is the module `fs` of the package `node`.
         if (
             not is_whole
             and inner
-            and self._has(scopes.MODULE, inner)
-            and self._has(scopes.PACKAGE, package)
+            and self._index.has_scope(scopes.MODULE, inner)
+            and self._index.has_scope(scopes.PACKAGE, package)
         ):
-            in_package = self._term(scopes.PACKAGE, package)
+            in_package = self._index.scope(scopes.PACKAGE, package)
             return all_of([in_package, self._module(inner, is_negated)])
         paths = self._imported_as(written)
         names = [written] * (is_whole or not paths) + paths
@@ -262,10 +271,10 @@ class Scope:
         # The dot of `./src/shelf` is part of its name.
         name = name if name.startswith("./") else name.lstrip(".")
         prefix = scopes.HOME_MODULE if is_negated else scopes.MODULE
-        itself = self._term(prefix, name)
+        itself = self._index.scope(prefix, name)
         if not is_negated:
             self.modules.append(name)
-        exists = self._has(prefix, name)
+        exists = self._index.has_scope(prefix, name)
         # Hoogle's `module:.Data.Map.` means exactly that module.
         if exists and (written.endswith(".") or (self._is_listing and not is_negated)):
             return itself

@@ -131,7 +131,7 @@ class TextIndex:
         self.engine.expect(term for word in words for term in self._likely_terms(word))
 
     def _likely_terms(self, word: Word) -> Iterator[str]:
-        for text in filter(None, (word.text, word.qualifier, word.written)):
+        for text in filter(None, dict.fromkeys((word.text, word.qualifier, word.written))):
             for prefix in (scopes.CASED_NAME, scopes.PACKAGE, scopes.MODULE):
                 yield scopes.term(prefix, text)
             yield scopes.term(scopes.MODULE_ENDING, f"{text}.")

@@ -19,7 +19,6 @@ from hayoo.index.format.queries import (
     Numbered,
     Query,
     Scaled,
-    Term,
     all_of,
     any_of,
     within,
@@ -198,7 +197,7 @@ class WordMatcher:
         weight = context.weight or 1
         other_case = rates["other_case_typed_lower" if text.islower() else "other_case"]
         whole = index.whole(context, terms)
-        cased = Term(fields.SCOPE, scopes.term(scopes.CASED_NAME, text))
+        cased = index.scope(scopes.CASED_NAME, text)
         yield Clause(weight * rates["exact_name"], "exact name", cased)
         if not word.qualifier and index.has_term(
             fields.SCOPE, scopes.term(scopes.CASED_NAME, text)
@@ -234,7 +233,7 @@ class WordMatcher:
 
     def _cased_start(self, text: str) -> Query:
         if len(text) <= scopes.CASED_START_LENGTH:
-            return Term(fields.SCOPE, scopes.term(scopes.CASED_START, text))
+            return self._index.scope(scopes.CASED_START, text)
         return self._index.starting(fields.SCOPE, scopes.term(scopes.CASED_NAME, text))
 
     def all_clauses(self, word: Word) -> list[Clause]:
