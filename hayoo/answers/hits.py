@@ -9,7 +9,7 @@ from hayoo.common.errors import QueryError, suggest
 from hayoo.index.format import doctext
 from hayoo.index.format.generation import Generation, Place, StoredDefinition
 from hayoo.languages import language
-from hayoo.model.kinds import CONTAINERS, PROSE, SECTION
+from hayoo.model.kinds import PROSE, SECTION
 from hayoo.search.scored import ScoredHit
 
 if TYPE_CHECKING:
@@ -59,13 +59,7 @@ class Hit:
     @property
     def declaration(self) -> str:
         """The whole heading, such as `(!) :: Map k a -> k -> a` or `class Eq a => Ord a`."""
-        if self._definition.declaration:
-            return self._definition.declaration
-        if self.kind in CONTAINERS:
-            return (
-                f"{self._rules.module_keyword if self.kind == 'module' else self.kind} {self.name}"
-            )
-        return self._rules.value_declaration(self._definition)
+        return self._rules.declaration(self._definition)
 
     @property
     def qualified_name(self) -> str:

@@ -6,16 +6,14 @@ from functools import cached_property
 from hayoo.answers.address import Address
 from hayoo.answers.homes import Homes
 from hayoo.common.caching import cached_method
-from hayoo.common.naming import page_address, quoted
+from hayoo.common.naming import ENTRY_SCHEME, fragment, page_address, quoted
 from hayoo.index.format import scopes
 from hayoo.index.format.generation import Generation, Place, StoredDefinition
 from hayoo.index.format.queries import within
 from hayoo.languages import language
 from hayoo.model.kinds import SECTION
-from hayoo.model.library import ENTRY_SCHEME
 from hayoo.search.text.index import TextIndex
 
-_IN_ANCHORS = ":%=(),/"
 _IN_ADDRESSES = ":@/"
 _MOST_NAMESAKES = 50
 _KEPT_LINKS = 10_000
@@ -132,10 +130,7 @@ class Locator:
             rules = language(module.language)
             parts = filter(None, [module.name, rules.name_at(anchor) or anchor])
             return self.view(self._address(number, rules.module_separator.join(parts)))
-        url = self._page(number)
-        if not anchor:
-            return url
-        return f"{url}#{quoted(anchor, _IN_ANCHORS)}"
+        return self._page(number) + fragment(anchor)
 
     def homes(self, place: Place) -> tuple[str, str]:
         """Return the URLs of a place's module and package. Its page stands in for the module."""

@@ -2,22 +2,33 @@
 
 from collections.abc import Iterator
 from functools import lru_cache, partial
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from hayoo.answers.hits import Hit, Results
 from hayoo.answers.links import Locator
 from hayoo.common import limits
+from hayoo.common.caching import cached_method
 from hayoo.common.errors import QueryError
 from hayoo.index.format.generation import Generation, Place, StoredDefinition
 from hayoo.search.ranking import Ranking
 from hayoo.search.scored import ScoredHit, with_definitions
 from hayoo.search.searcher import Searcher
 
+if TYPE_CHECKING:
+    from hayoo.answers.ready_rows import RowWriter
+
 
 class Snapshot(Searcher):
     def __init__(self, generation: Generation) -> None:
         super().__init__(generation)
         self.locator = lru_cache(maxsize=4)(partial(Locator, generation))
+        self.row_writer = cached_method(self._row_writer, 4)
+
+    def _row_writer(self, docs_root: str) -> "RowWriter":
+        # Only a server has use for it.
+        from hayoo.answers.ready_rows import RowWriter
+
+        return RowWriter(self.generation, self.locator(docs_root))
 
     def search(
         self, text: str, offset: int = 0, limit: int = 20, docs_root: str | None = None

@@ -21,4 +21,4 @@ def cached_method(
     bound = cast(MethodType, method)
     function, owner = bound.__func__, weakref.ref(bound.__self__)
     cached = lru_cache(size)(lambda *arguments, **named: function(owner(), *arguments, **named))
-    return cast(Callable[_Arguments, _Result], cached)
+    return cast("Callable[_Arguments, _Result]", cached)

@@ -14,6 +14,8 @@ _GENERIC = {
 }
 # The name of a page whose URL ends in a slash.
 FOLDER_PAGE = "."
+# Of a link from one entry of source code to another.
+ENTRY_SCHEME = "entry"
 # `de-DE`, or one of the bare codes that are unlikely to mean anything else.
 LOCALE_FOLDER = lazy(r"[a-z]{2}[-_][A-Z]{2}|ar|de|en|es|fa|fr|ja|ko|nl|pt|ru|tr|ur|zh")
 # Hosts of docs put one of these below the language, as in `en/1.4/`.
@@ -83,6 +85,10 @@ def quoted(text: str, safe: str = "/:") -> str:
     from urllib.parse import quote
 
     return quote(text, safe)
+
+
+def fragment(anchor: str) -> str:
+    return anchor and f"#{quoted(anchor, ':%=(),/')}"
 
 
 def page_address(path: str, is_fetched: bool) -> str:

@@ -68,7 +68,7 @@ def check_xpath(
         _check(expression, nodes, tuple(variables))
 
 
-# A worker is sent the chains with every folder, and they are checked each time that they arrive.
+# Chains are checked each time that they are read, merged or sent to a worker.
 @lru_cache(maxsize=10_000)
 def _check(expression: str, nodes: bool, variables: tuple[str, ...]) -> None:
     # A predicate runs only on what its step selects, so check its names by themselves.

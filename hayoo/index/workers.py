@@ -6,6 +6,7 @@ is run again on a new worker, and `working_on` then tells it to pass that item o
 
 import gc
 import os
+import pickle
 import resource
 import signal
 import subprocess
@@ -16,8 +17,9 @@ import traceback
 from collections import Counter, deque
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
+from functools import cached_property, lru_cache
 from multiprocessing.connection import Connection, Pipe, wait
-from typing import Any, Protocol, TypeVar
+from typing import Any, Generic, Protocol, TypeVar
 
 from hayoo.common import limits
 from hayoo.common.errors import HayooError, PageError
@@ -38,6 +40,27 @@ class Runner(Protocol):
 class InPlace:
     def run(self, function: Callable[..., Result], calls: Calls) -> Iterator[tuple[int, Result]]:
         return enumerate(function(*arguments) for arguments in calls)
+
+
+class Shared(Generic[Result]):
+    """An argument of many calls. It is pickled once, and each worker unpickles it once."""
+
+    def __init__(self, value: Result) -> None:
+        self.value = value
+
+    @cached_property
+    def _pickled(self) -> bytes:
+        return pickle.dumps(self.value)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _unpickled, (self._pickled,)
+
+
+@lru_cache(maxsize=1)
+def _unpickled(pickled: bytes) -> Shared[Any]:
+    shared = Shared(pickle.loads(pickled))
+    shared._pickled = pickled
+    return shared
 
 
 def working_on(item: str | None) -> None:

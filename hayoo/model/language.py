@@ -9,6 +9,7 @@ from types import ModuleType
 from typing import TYPE_CHECKING, Protocol
 
 from hayoo.common.patterns import lazy
+from hayoo.model.kinds import CONTAINERS
 
 if TYPE_CHECKING:
     from hayoo.model.grammar import Grammar
@@ -145,6 +146,14 @@ class Language:
     def type_and_member(self, path: str) -> tuple[str, str] | None:
         """Read a path that does not call its type by the docs' name for it: `<[T]>::sort`."""
         return None
+
+    def declaration(self, entry: Declared) -> str:
+        """Return the whole heading of any entry."""
+        if entry.declaration:
+            return entry.declaration
+        if entry.kind in CONTAINERS:
+            return f"{self.module_keyword if entry.kind == 'module' else entry.kind} {entry.name}"
+        return self.value_declaration(entry)
 
     def value_declaration(self, entry: Declared) -> str:
         """Return the whole heading of a function or a value, whose signature may be only a type."""

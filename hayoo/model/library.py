@@ -16,6 +16,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from hayoo.common.errors import PageError
+from hayoo.common.naming import ENTRY_SCHEME
 
 if TYPE_CHECKING:
     # A search imports this file, and starts sooner without it.
@@ -23,7 +24,6 @@ if TYPE_CHECKING:
 
     from hayoo.model.reader import Element
 
-ENTRY_SCHEME = "entry"
 # What a file that does not parse is counted under.
 UNPARSABLE = "source file that cannot be parsed"
 

@@ -7,9 +7,9 @@ from html import unescape
 import nh3
 from lxml import etree
 
+from hayoo.common.naming import ENTRY_SCHEME
 from hayoo.model.entry import Base, Entry, ExtractedPage, Instance, Link
 from hayoo.model.kinds import SECTION
-from hayoo.model.library import ENTRY_SCHEME
 from hayoo.model.reader import Element
 from hayoo.readers.trees import linked_text, plain_text
 

@@ -162,7 +162,14 @@ class Qualifiers:
         head, dot, tail = path.partition(".")
         # A variable's target may start with an alias too: `df` is made by `pd.DataFrame`.
         for rank, (target, name) in enumerate(generation.alias_targets(head), 1):
-            if language_name in ("", name) and (dot or not language_name) and target != head:
+            # An alias such as `RIO` for `RIO.Partial` would grow with each step.
+            is_again = bool(language_name) and target.startswith(f"{head}.")
+            if (
+                language_name in ("", name)
+                and (dot or not language_name)
+                and target != head
+                and not is_again
+            ):
                 why = f"{head} is {target} in the examples"
                 yield _Owner(rank, why, name, target + dot + tail, is_type=False)
                 for owner in self._follow(
@@ -193,7 +200,8 @@ class Qualifiers:
 
     def _named(self, path: str, language_name: str, steps: int) -> list[int]:
         index = self._index
-        if not index.has_scope(scopes.MEMBER):
+        has_members = not (language_name and language(language_name).members_belong_to_module)
+        if not (has_members and index.has_scope(scopes.MEMBER)):
             return []
         qualifier, _, name = path.rpartition(".")
         places = [index.under(qualifier), self._free_in(qualifier)]

@@ -304,10 +304,15 @@ class Scope:
                 names = self.known(scopes.LANGUAGE if key == "language" else scopes.SET)
             yield wanted, key, closest(wanted.value, names)
 
+    @property
+    def chooses_places(self) -> bool:
+        """If not, each hit is shown at its best place."""
+        return bool(self.modules or self.packages or self._sets)
+
     def place(self, definition: StoredDefinition) -> Place:
         """Return the place that the filters ask for, or else the best."""
         modules, generation = self.modules, self._generation
-        if len(definition.stored_places) == 1 or not (modules or self.packages or self._sets):
+        if len(definition.stored_places) == 1 or not self.chooses_places:
             return definition.place(0)
 
         home = generation.module(definition.place(0).module).site

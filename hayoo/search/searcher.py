@@ -52,6 +52,13 @@ class Searcher:
             return Ranking(self.generation, self.text, query.plain, wanted, work)
         chosen, best, ranking = query.plain, _Evidence.NONE, None
         for reading in query.readings:
+            # Only the very heading of a section would make it the better reading.
+            if (
+                reading.standing == "literal"
+                and best > _Evidence.LITERAL
+                and not self.text.sections
+            ):
+                continue
             bare = reading._replace(required=[], excluded=[])
             # The plain reading is tried again below if it is chosen, and raises its error then.
             with suppress(QueryError):

@@ -23,6 +23,9 @@ class Knowledge(Protocol):
     def superclasses(self, class_head: Any) -> Sequence[Term]:
         """Return the class applied to its own variables, then its superclasses."""
 
+    def lacks_leading_type(self, constraint: Term) -> bool:
+        """Say whether no instance has one of its types before the last, in that position."""
+
     def rules_out(self, constraint: Term) -> bool:
         """Say whether an instance for this would have been listed on some indexed page."""
 
@@ -44,11 +47,9 @@ class Solver:
         self.judge = cached_method(self._judge_afresh, _REMEMBERED)
         self._given = [(term, Verdict(0, 1 << number)) for number, term in enumerate(context)]
         for term, verdict in self._given:  # Grows as it goes.
-            head, *superclasses = known.superclasses(term[0]) or [[WILDCARD]]
-            values: Bindings = {}
-            if len(self._given) < _MOST_GIVEN and fits(head, term, values):
+            if len(self._given) < _MOST_GIVEN:
                 weaker = verdict._replace(cost=costs["weaker_constraint"])
-                self._given += [(_substitute(s, values), weaker) for s in superclasses]
+                self._given += [(each, weaker) for each in self._superclasses_of(term)]
 
     def _judge_afresh(self, constraint: Term) -> Verdict | None:
         """Return None for a constraint that cannot hold. It must be hashable."""
@@ -58,6 +59,12 @@ class Solver:
         for given, verdict in self._given:
             if _equal(given, constraint):
                 return verdict
+        if (
+            len(constraint) > 2
+            and not is_variable(constraint[0])
+            and self.known.lacks_leading_type(constraint)
+        ):
+            return None
         unverified = Verdict(self._costs["unverified"], is_unverified=True)
         if is_variable(constraint[0]) or len(constraint) == 1 or is_variable(constraint[-1][0]):
             # No instance could give `Num (f a)` for every `f`, and nobody would ask for it.
@@ -77,7 +84,18 @@ class Solver:
                 # An instance for any type is no evidence unless what it needs is known to hold.
                 if total and not (total.is_unverified and is_for_any_type):
                     return total
-        return None if has_fitted or self.known.rules_out(constraint) else unverified
+        if has_fitted or self.known.rules_out(constraint):
+            return None
+        # Whatever instance there may be needs those of the superclasses.
+        needed = self._superclasses_of(constraint) if depth < _DEEPEST_INSTANCE else []
+        return self._judge_all(needed, depth + 1, steps) and unverified
+
+    def _superclasses_of(self, constraint: Term) -> list[Term]:
+        head, *superclasses = self.known.superclasses(constraint[0]) or [[WILDCARD]]
+        values: Bindings = {}
+        if not (superclasses and fits(head, constraint, values)):
+            return []
+        return [_substitute(superclass, values) for superclass in superclasses]
 
     def _judge_all(
         self, constraints: Sequence[Term], depth: int, steps: Iterator[int]

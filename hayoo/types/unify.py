@@ -98,4 +98,11 @@ def _occurs(variable: int, term: Term, bindings: Bindings, seen: set[Any]) -> bo
         seen.add(head)
         if _occurs(variable, bindings[head], bindings, seen):
             return True
-    return any(_occurs(variable, argument, bindings, seen) for argument in term[1:])
+    for argument in term[1:]:
+        # Most arguments are leaves, which need no call.
+        if argument[0] == variable or (
+            (len(argument) > 1 or argument[0] in bindings)
+            and _occurs(variable, argument, bindings, seen)
+        ):
+            return True
+    return False

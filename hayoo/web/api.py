@@ -137,11 +137,16 @@ def _hoogle(call: Call) -> Reply:
             return default
 
     offset, count = max(number("start", 1), 1) - 1, min(number("count", 100), limits.HITS_PER_PAGE)
-    hits = hoogle.search(call.snapshot, text, offset, count, call.docs_root)
-    if not hits and count > 0 and not offset:
+    snapshot, root = call.snapshot, call.docs_root
+    if call.get("format"):
+        hits = hoogle.search(snapshot, text, offset, count, root)
+        rows = [_encode(hoogle.row(hit, False, False)) for hit in hits]
+    else:
+        ready = hoogle.shown_hits(snapshot, text, offset, count, snapshot.row_writer(root).rows)
+        rows = [row.json for row in ready]
+    if not rows and count > 0 and not offset:
         call.service.note_miss(text)
-    is_html = not call.get("format")
-    return Reply([hoogle.row(hit, is_html, is_html) for hit in hits])
+    return Reply(msgspec.Raw(b"[%b]" % b",".join(rows)))
 
 
 _ROUTES = {

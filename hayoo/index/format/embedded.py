@@ -1,24 +1,35 @@
 """The engine that needs no server: a generation's own files, mapped into memory."""
 
 import os
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import Any
 
 import zstandard
 
-from hayoo.index.format import citations, fields
+from hayoo.index.format import citations, fields, leaders
 from hayoo.index.format.amendments import AMENDED
 from hayoo.index.format.engine import Scored, VectorIndex
 from hayoo.index.format.packed import PackedTable
-from hayoo.index.format.queries import Query
+from hayoo.index.format.queries import Query, Term
 from hayoo.index.format.store import MEANING, VECTORS, damaged
 from hayoo.index.format.tables import KeyedTable
 from hayoo.index.format.text_folder import TextFolder
 from hayoo.index.format.text_ids import TextIds, read_text_ids
 
+# With this many definitions for each hit that is wanted, a term's leaders are usually enough.
+_COMMON = 100
+# The stored weights are rounded.
+_ROUNDING = 1.0001
+
 
 class EmbeddedEngine:
     def __init__(
-        self, index: str, folder: str, numbers: int, cited: citations.Citations | None
+        self,
+        index: str,
+        folder: str,
+        numbers: int,
+        cited: citations.Citations | None,
+        settings: Mapping[str, Any],
     ) -> None:
         """`numbers` is how many have been given to definitions, with any that are removed."""
         self._index, self._vectors = index, os.path.join(folder, MEANING, VECTORS)
@@ -28,6 +39,10 @@ class EmbeddedEngine:
         text_ids = read_text_ids(folder, numbers)
         self._text = TextFolder(os.path.join(folder, "text"), fields.TEXT_ID, text_ids)
         self.size, self._citations = self._text.size, cited
+        self._has_leaders = settings["revision"] > 6
+        spread = settings["ranking"]["words"]["importance_range"]
+        # No definition but a leader weighs more.
+        self._ceiling = fields.word_factor(leaders.LEAST_IMPORTANCE, spread) * _ROUNDING
         self._cited_text = cited and TextFolder(
             os.path.join(folder, citations.FOLDER, "text"),
             citations.NUMBER,
@@ -47,6 +62,14 @@ class EmbeddedEngine:
         return self._text.count(query)
 
     def best(self, query: Query, wanted: int, weight: str = "") -> list[Scored]:
+        def is_common(term: Term) -> bool:
+            return self._text.having(*term) >= _COMMON * wanted
+
+        if self._has_leaders and weight == fields.WEIGHT:
+            early, most = leaders.narrowed(query, is_common)
+            hits = self._text.best(early, wanted, weight) if most else []
+            if len(hits) == wanted and hits[-1].score > most * self._ceiling:
+                return hits
         return self._text.best(query, wanted, weight)
 
     def best_cited(self, query: Query, wanted: int) -> list[Scored]:

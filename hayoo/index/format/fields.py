@@ -3,6 +3,8 @@
 from math import frexp, ldexp
 
 _PRECISION = 1 << 18
+# To a 32-bit score, this is as good as 0.
+_LEAST_VALUE = 2.0**-24
 # `reduce/carry.py` says what a text id is for.
 TEXT_ID = "ticket"
 WEIGHT = "weight"
@@ -32,8 +34,8 @@ def grams(term: str) -> list[str]:
 
 def weight_value(factor: float) -> float:
     """tantivy multiplies a score by log2(2 + value). Return the value that gives `factor`."""
-    # A column of values with few significant bits takes half the space.
-    mantissa, exponent = frexp(2.0**factor - 2)
+    # A column of values with few significant bits and few exponents takes far less space.
+    mantissa, exponent = frexp(max(2.0**factor - 2, _LEAST_VALUE))
     return ldexp(round(mantissa * _PRECISION) / _PRECISION, exponent)
 
 

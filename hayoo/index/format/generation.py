@@ -14,6 +14,7 @@ from hayoo.index.format.citations import Citations
 from hayoo.index.format.decoding import json_decoder
 from hayoo.index.format.embedded import EmbeddedEngine
 from hayoo.index.format.engine import Engine
+from hayoo.index.format.hoogle_rows import SEPARATOR
 from hayoo.index.format.integrity import blaming_damage, check_sizes, verify
 from hayoo.index.format.settings import read_settings
 from hayoo.index.format.sites import Site, SiteFinder
@@ -122,17 +123,22 @@ class Generation:
         self._ancestors = KeyedTable(os.path.join(folder, "ancestors")) if is_revised else None
         self.citations = Citations(folder) if revision > 2 else None
         self.types = cached_method(self._types)
-        self.engine = engine or EmbeddedEngine(index, folder, len(self.importance), self.citations)
+        self.engine = engine or EmbeddedEngine(
+            index, folder, len(self.importance), self.citations, self.settings
+        )
         self.module = cached_method(self._module)
         self.site = cached_method(self._site)
 
     def definition(self, number: int) -> StoredDefinition:
-        return StoredDefinition(*self._load(next(self.engine.records([number]))))
+        return self.decoded(next(self.engine.records([number])))
 
     def definitions(self, numbers: Sequence[int]) -> Iterator[tuple[int, StoredDefinition]]:
         """A distant engine is asked for many at once."""
         for number, record in zip(numbers, self.engine.records(numbers), strict=True):
-            yield number, StoredDefinition(*self._load(record))
+            yield number, self.decoded(record)
+
+    def decoded(self, record: bytes) -> StoredDefinition:
+        return StoredDefinition(*self._load(record.partition(SEPARATOR)[0]))
 
     def qualified_name(self, definition: StoredDefinition, place: Place) -> str:
         if definition.kind in (*CONTAINERS, SECTION, "instance"):

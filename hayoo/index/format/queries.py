@@ -4,11 +4,16 @@ A query that finds terms scores 1, but for `Density`.
 """
 
 from collections.abc import Iterable, Sequence
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 
 # BM25's constants.
 K1, B = 1.2, 0.75
 GREATEST_DENSITY = K1 + 1
+# A name in quotes would have `NamedTuple` start Python's compiler, which slows every command.
+if TYPE_CHECKING:
+    _Inner: TypeAlias = "Query"
+else:
+    _Inner = object
 
 
 class Term(NamedTuple):
@@ -95,12 +100,12 @@ class BestOf(NamedTuple):
 
 
 class Fixed(NamedTuple):
-    query: "Query"
+    query: _Inner
     score: float
 
 
 class Scaled(NamedTuple):
-    query: "Query"
+    query: _Inner
     factor: float
 
 

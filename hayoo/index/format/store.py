@@ -10,7 +10,7 @@ from hayoo.common.folders import folders_around
 
 FORMAT = 2
 # It rises when generations gain files or terms. A search can do without them.
-REVISION = 6
+REVISION = 7
 MANIFEST = "manifest.json"
 GENERATIONS = "generations"
 PARTS = "parts"

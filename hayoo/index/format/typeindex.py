@@ -10,6 +10,7 @@ import zstandard
 from hayoo.common.caching import cached_method
 from hayoo.index.format import typekeys
 from hayoo.index.format.analysis import fold
+from hayoo.index.format.bitsets import bits_of, members
 from hayoo.index.format.decoding import json_decoder
 from hayoo.index.format.typekeys import (
     AMENDED_GROUPS,
@@ -37,8 +38,10 @@ class Meaning(NamedTuple):
     kind: str
     importance: float
     modules: list[str]
-    synonym: list[Any] | None
-    superclasses: list[Term]
+    synonym: list[Any] | None = None
+    superclasses: Sequence[Term] = ()
+    # For each argument of a class, from the last but one back, the names that instances have there.
+    guards: Sequence[list[int] | None] = ()
 
 
 class Named(NamedTuple):
@@ -102,6 +105,7 @@ class TypeIndex:
         self.posting = cached_method(self._posting, 2048)
         self.taking_supertypes = cached_method(self._taking_supertypes, 2048)
         self.naming_relatives = cached_method(self._naming_relatives, 512)
+        self._refusing_name = cached_method(self._find_refusing, 1024)
         # So are the most general signatures.
         self.row = cached_method(self._row, 20_000)
         self.named = cached_method(self._named, 20_000)
@@ -139,15 +143,24 @@ class TypeIndex:
         # Format 1 has its bitsets as they are.
         if stored.endswith(b"B"):
             return int.from_bytes(stored[:-1], "little")
-        return _bits(memoryview(stored)[:-1].cast("I"))
+        return bits_of(memoryview(stored)[:-1].cast("I"))
 
     def refusing(self, slot: int, head: Any) -> int:
         """Return the rows whose variable in this slot has a class that `head` lacks."""
-        guarded = self.posting_at(slot, 0, typekeys.IS_GUARDED)
-        if not guarded or not _is_indexed(head) or self.meaning(head).kind == "family":
-            return 0
-        name = typekeys.FIRST_NAME + name_number(head)
-        return guarded ^ self.posting_at(slot, typekeys.ADMITS, name)
+        return self._refusing_name(slot, name_number(head)) if self._is_definite(head) else 0
+
+    def _is_definite(self, head: Any) -> bool:
+        """A family may turn out to be any type."""
+        return _is_indexed(head) and self.meaning(head).kind != "family"
+
+    def _find_refusing(self, slot: int, name: int) -> int:
+        rows = self.posting_at(slot, 0, typekeys.IS_GUARDED)
+        rows ^= self.posting_at(slot, typekeys.ADMITS, typekeys.FIRST_NAME + name)
+        bit = 1 << name
+        for number in members(self.posting_at(slot, 0, typekeys.WIDE_GUARDS)):
+            if not self.posting(typekeys.wide_guard_key(number)) & bit:
+                rows |= self.posting_at(slot, typekeys.WIDELY_GUARDED, number)
+        return rows
 
     def _named_at(self, slot: int, path: int, name: int) -> int:
         return self._posting(typekeys.posting_key(slot, path, typekeys.FIRST_NAME + name))
@@ -174,7 +187,7 @@ class TypeIndex:
     def rows_of(self, definitions: Collection[int]) -> dict[int, int]:
         """Return, by group number, the bits of the rows that these definitions have."""
         starts = [group.first_row for group in self.groups]
-        members: dict[int, list[int]] = {}
+        by_group: dict[int, list[int]] = {}
         for first, layer in self._layers:
             # Each is a definition's number above the number of one of its rows, in order.
             pairs = layer.groups.view(2).cast("Q")
@@ -183,13 +196,13 @@ class TypeIndex:
                 while position < len(pairs) and pairs[position] >> 32 == definition:
                     row = first + (pairs[position] & 0xFFFFFFFF)
                     group = self.groups[bisect_right(starts, row) - 1]
-                    members.setdefault(group.number, []).append(row - group.first_row)
+                    by_group.setdefault(group.number, []).append(row - group.first_row)
                     position += 1
-        return {number: _bits(sorted(rows)) for number, rows in members.items()}
+        return {number: bits_of(sorted(rows)) for number, rows in by_group.items()}
 
     def _named(self, number: int) -> Named:
         name, meanings, arity = self._load(self._meanings[number])
-        return Named(name, [Meaning._make(meaning) for meaning in meanings], arity)
+        return Named(name, [Meaning(*meaning) for meaning in meanings], arity)
 
     def arity(self, head: Any) -> int:
         return self.named(name_number(head)).arity if _is_indexed(head) else 0
@@ -237,6 +250,15 @@ class TypeIndex:
 
     def superclasses(self, class_head: Any) -> Sequence[Term]:
         return self.meaning(class_head).superclasses if _is_indexed(class_head) else []
+
+    def lacks_leading_type(self, constraint: Term) -> bool:
+        if type(constraint[0]) is not int:
+            return False
+        pairs = zip(constraint[-2:0:-1], self.meaning(constraint[0]).guards, strict=False)
+        return any(
+            names and self._is_definite(term[0]) and name_number(term[0]) not in names
+            for term, names in pairs
+        )
 
     def rules_out(self, constraint: Term) -> bool:
         """Haddock lists an instance under both its class and its type."""
@@ -297,10 +319,3 @@ FIRST_UNKNOWN = 1 << 31
 
 def _is_indexed(head: Any) -> bool:
     return bool(0 <= (head if type(head) is int else next(iter(head))) < FIRST_UNKNOWN)
-
-
-def _bits(rows: Sequence[int]) -> int:
-    bits = bytearray(rows[-1] // 8 + 1)
-    for row in rows:
-        bits[row >> 3] |= 1 << (row & 7)
-    return int.from_bytes(bits, "little")

@@ -33,6 +33,9 @@ FIRST_NAME = BRANCHES + 1
 STANDS_ALONE, IS_UNTYPED = 18, 19
 # And of one whose variable has classes that only a few types have. Those are at the path `ADMITS`.
 IS_GUARDED, ADMITS = 20, 2
+# The guard of a class that many types have goes by a number. The posting of this symbol has those
+# numbers for a slot, and the rows of each are at the path `WIDELY_GUARDED`.
+WIDE_GUARDS, WIDELY_GUARDED = 21, 3
 
 
 def child_path(path: int, from_last: int) -> int:
@@ -63,6 +66,11 @@ def wider_slot(slot: int) -> int:
 
 def posting_key(slot: int, path: int, symbol: int) -> int:
     return slot | path << 32 | symbol
+
+
+def wide_guard_key(number: int) -> int:
+    """Its posting has the numbers of the names that the guard admits."""
+    return slot_key(INSTANCE_GROUP + 1, 0) | number
 
 
 def instance_key(class_number: int, name_number: int) -> int:

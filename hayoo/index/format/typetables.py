@@ -17,6 +17,8 @@ class TypeTables:
     def __init__(self, folder: str, revision: int) -> None:
         self.whole = RowTables(folder)
         self.amended = RowTables(join(folder, AMENDED)) if isdir(join(folder, AMENDED)) else None
-        self.meanings, self.names = Table(join(folder, "meanings")), Table(join(folder, "names"))
-        self.instances = KeyedTable(join(folder, "instances"))
+        is_packed = revision > 6
+        self.meanings = (PackedTable if is_packed else Table)(join(folder, "meanings"))
+        self.instances = (PackedTable if is_packed else KeyedTable)(join(folder, "instances"))
+        self.names = Table(join(folder, "names"))
         self.supertypes = KeyedTable(join(folder, "supertypes")) if revision > 3 else None

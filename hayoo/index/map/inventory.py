@@ -20,7 +20,7 @@ from hayoo.index.map.parts import (
 from hayoo.index.progress import Progress
 from hayoo.index.selection import Request
 from hayoo.index.state import FolderState, SourceState, State
-from hayoo.index.workers import Runner
+from hayoo.index.workers import Runner, Shared
 from hayoo.model.kinds import PROSE
 from hayoo.readers.html.noise import SkipGlobs
 from hayoo.readers.pages import Readers
@@ -174,8 +174,9 @@ class Inventory:
         pending.sort(key=lambda item: -sizes[item[1].key])
         if pending:
             self._progress.stage("Extracting", sum(sizes.values()), "B")
+        chains = Shared(self._config.chains)
         calls = [
-            (folder, self._config.chains, with_prose, self._parts / state.key)
+            (folder, chains, with_prose, self._parts / state.key)
             for folder, state, with_prose in pending
         ]
         for number, found in runner.run(extract_folder, calls):

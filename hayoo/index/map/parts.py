@@ -20,6 +20,7 @@ from hayoo.index.map.hubs import Hub, hubs_of
 from hayoo.index.map.members import with_members_in_types
 from hayoo.index.map.packages import PackageHeader, group_pages
 from hayoo.index.publish import write_atomically
+from hayoo.index.workers import Shared
 from hayoo.languages import language
 from hayoo.model.entry import Entry, ExtractedPage, Instance, Link
 from hayoo.model.kinds import PROSE
@@ -163,7 +164,7 @@ def write_part(path: Path, content: object) -> None:
 
 
 def extract_folder(
-    folder: Folder, chains: Sequence[Chain], with_prose: bool, target: Path
+    folder: Folder, chains: Shared[list[Chain]], with_prose: bool, target: Path
 ) -> PartSummary:
     if not os.path.exists(home := os.path.dirname(folder.pages[0].body) or folder.path):
         raise SourceError(f"{home} has gone since it was listed, or a worker cannot see it.")
@@ -172,7 +173,7 @@ def extract_folder(
     closed = set()
     guides = {}
     votes: Counter[str] = Counter()
-    for file, extract, has_end in extract_pages(folder, chains, with_prose):
+    for file, extract, has_end in extract_pages(folder, chains.value, with_prose):
         if isinstance(extract, PageError):
             skipped.append(Skip(file, extract.reason, str(extract)))
             continue

@@ -4,54 +4,74 @@ It goes by the names of types alone, and so admits all that `types/constraints.p
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
+from functools import cache, reduce
 
 from hayoo.index.format.typekeys import MEANING_BITS
+from hayoo.index.reduce.meanings import Meanings
 from hayoo.model.grammar import Term
 
-# A class with instances for more types would take much room, and rule out little.
-_MOST_ADMITTED = 150
-# None stands for all names.
-Names = frozenset[int] | None
+# The names of the types that a variable may stand for.
+Guard = frozenset[int]
+# A longer list would be slow to read with its class, and rule out little.
+_MOST_LISTED = 200
+_MOST_FOR_ANY_TYPE = 3
+# A context and a head.
+Instance = tuple[Sequence[Term], Term]
 
 
 class Guards:
-    def __init__(
-        self, instances: Iterable[tuple[Sequence[Term], Term]], is_documented: Callable[[int], bool]
-    ) -> None:
-        """`instances` are contexts and heads. Only a class's own page lists all that it has."""
-        self._is_documented = is_documented
-        self._named: dict[int, set[int]] = defaultdict(set)
-        self._for_any_type: dict[int, list[tuple[Sequence[Term], Term]]] = defaultdict(list)
-        self._admitted: dict[int, Names] = {}
+    def __init__(self, instances: Iterable[Instance], meanings: Meanings) -> None:
+        self._meaning = meaning = meanings.meaning
+        self._instances: dict[int, list[Instance]] = defaultdict(list)
         for context, head in instances:
-            if head[-1][0] >= 0:
-                self._named[head[0]].add(head[-1][0] >> MEANING_BITS)
-            else:
-                self._for_any_type[head[0]].append((context, head[-1]))
+            # Only a class's own page lists all that it has.
+            if meaning(head[0]).kind:
+                self._instances[head[0]].append((context, head))
+        # By class, one for each of its arguments but the last, from the last of those back.
+        self.leading = {head: _leading(listed) for head, listed in self._instances.items()}
+        self._last: dict[int, Guard | None] = {}
+        self._common = cache(frozenset[int].intersection)
 
-    def admitted(self, context: Sequence[Term], variable: int) -> Names:
-        """Return the names of the types that a variable may stand for."""
-        names = None
+    def on(self, context: Sequence[Term], variable: int) -> list[Guard]:
+        alone, guards = [variable], []
         for constraint in context:
-            is_on_it = constraint[0] >= 0 and constraint[-1] == [variable]
-            if is_on_it and (own := self._of_class(constraint[0])) is not None:
-                names = own if names is None else names & own
+            if constraint[0] >= 0 and constraint[-1] == alone:
+                guards.append(self._on_last(constraint[0]))
+            if len(constraint) > 2:
+                pairs = zip(constraint[-2:0:-1], self.leading.get(constraint[0], ()), strict=False)
+                guards += [guard for argument, guard in pairs if argument == alone]
+        return [guard for guard in guards if guard is not None]
+
+    def together(self, guards: Sequence[Guard]) -> Guard:
+        return reduce(self._common, guards)
+
+    def _on_last(self, head: int) -> Guard | None:
+        if head not in self._last:
+            # Instances may need each other in a circle.
+            self._last[head] = None
+            if head in self._instances:
+                self._last[head] = self._admitted(self._instances[head])
+            elif declared := self._meaning(head).superclasses:
+                self._last[head] = self._admitted([(declared[1:], declared[0])])
+        return self._last[head]
+
+    def _admitted(self, instances: list[Instance]) -> Guard | None:
+        names = frozenset(head[-1][0] >> MEANING_BITS for _, head in instances if head[-1][0] >= 0)
+        for_any_type = [(context, head[-1]) for context, head in instances if head[-1][0] < 0]
+        if len(for_any_type) > _MOST_FOR_ANY_TYPE:
+            return None
+        for context, subject in for_any_type:
+            if not (further := self.on(context, subject[0])):
+                return None
+            # Many classes only stand for another, and can share its guard.
+            names = names | self.together(further) if names else self.together(further)
         return names
 
-    def _of_class(self, head: int) -> Names:
-        if head not in self._admitted:
-            # Instances may need each other in a circle.
-            self._admitted[head] = None
-            self._admitted[head] = self._work_out(head)
-        return self._admitted[head]
 
-    def _work_out(self, head: int) -> Names:
-        names, general = frozenset(self._named.get(head, ())), self._for_any_type.get(head, [])
-        if not (names or general) or len(general) > 1 or not self._is_documented(head):
-            return None
-        for context, subject in general:
-            if (further := self.admitted(context, subject[0])) is None:
-                return None
-            names |= further
-        return names if len(names) <= _MOST_ADMITTED else None
+def _leading(instances: list[Instance]) -> list[Guard | None]:
+    guards: list[Guard | None] = []
+    for arguments in zip(*(head[-2:0:-1] for _, head in instances), strict=False):
+        names = frozenset(argument[0] >> MEANING_BITS for argument in arguments)
+        guards.append(names if min(names) >= 0 and len(names) <= _MOST_LISTED else None)
+    return guards

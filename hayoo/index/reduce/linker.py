@@ -2,10 +2,10 @@
 
 from collections.abc import Callable, Mapping
 
+from hayoo.common.naming import ENTRY_SCHEME
 from hayoo.index.format.sites import SiteFinder, plain_anchor
 from hayoo.index.reduce.plan import Layout, Module
 from hayoo.languages import language
-from hayoo.model.library import ENTRY_SCHEME
 
 _UNKNOWN = -1
 

@@ -9,6 +9,7 @@ import msgspec
 
 from hayoo.common.naming import dotted
 from hayoo.index.format.analysis import fold
+from hayoo.index.format.packed import write_packed_table
 from hayoo.index.format.tables import write_table
 from hayoo.index.format.typekeys import BUILT_IN, MEANING_BITS, MEANINGS
 from hayoo.index.map.facts import Template
@@ -23,7 +24,7 @@ from hayoo.types.terms import heads, is_bare, map_scheme, padded, relabel
 _WELL_KNOWN = 0.7
 
 
-class Meaning(msgspec.Struct, array_like=True):
+class Meaning(msgspec.Struct, array_like=True, omit_defaults=True):
     """One of the things that a name stands for. `typeindex.py` reads it back."""
 
     # Empty if the index has only links to it.
@@ -33,6 +34,8 @@ class Meaning(msgspec.Struct, array_like=True):
     synonym: Synonym | None = None
     # For a class: its own head, then its superclasses.
     superclasses: list[Term] = []
+    # For a class of several types: `Guards.leading`.
+    guards: list[list[int] | None] = []
 
 
 class Numbering(msgspec.Struct):
@@ -105,11 +108,8 @@ class Meanings:
             known.append(meaning)
         return number << MEANING_BITS | len(known) - 1
 
-    def _meaning(self, constructor: int) -> Meaning:
+    def meaning(self, constructor: int) -> Meaning:
         return self._meanings[constructor >> MEANING_BITS][constructor % MEANINGS]
-
-    def is_documented(self, constructor: int) -> bool:
-        return bool(self._meaning(constructor).kind)
 
     def filler(self, page: int) -> Callable[[Template], str]:
         """Return a function that numbers the constructors in the templates of a page."""
@@ -151,13 +151,13 @@ class Meanings:
     def _define(self, constructor: int, kind: str, scheme: Scheme) -> None:
         head = scheme.arguments[0]
         if kind == "class":
-            self._meaning(constructor).superclasses = [head, *scheme.context]
+            self.meaning(constructor).superclasses = [head, *scheme.context]
         elif all(is_bare(term) for term in head[1:]):
             scheme = without_references(scheme, self.references())[0]
             synonym = Synonym([term[0] for term in head[1:]], list(scheme.context), scheme.result)
             # `type Text = T.Text` can link both names to one place.
             if constructor not in heads(scheme.result):
-                self._meaning(constructor).synonym = self.synonyms[constructor] = synonym
+                self.meaning(constructor).synonym = self.synonyms[constructor] = synonym
 
     def assume(self, alias: str, related: Collection[tuple[int, int]]) -> None:
         """Take an alias from the configuration, unless the docs make one side a subtype of the
@@ -202,13 +202,13 @@ class Meanings:
             fresh = count(LEFT_OUT.start, -1)
             own = [*parameters, *islice(fresh, arity(constructor) - len(parameters))]
             synonym = Synonym(own, [], padded(body, arity, fresh))
-            self._meaning(constructor).synonym = self.synonyms[constructor] = synonym
+            self.meaning(constructor).synonym = self.synonyms[constructor] = synonym
 
     def write(self, folder: Path) -> None:
         encode = msgspec.json.Encoder().encode
         named = (
             (name, self._meanings[n], self._arities.get(n, 0)) for name, n in self._numbers.items()
         )
-        write_table(str(folder / "meanings"), map(encode, named))
+        write_packed_table(str(folder / "meanings"), map(encode, named))
         lines = (f"{fold(name)}\0{name}\0{n}".encode() for name, n in self._numbers.items())
         write_table(str(folder / "names"), sorted(lines))

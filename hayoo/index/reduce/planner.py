@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 from msgspec.structs import replace
 
-from hayoo.common.naming import dotted
+from hayoo.common.naming import ENTRY_SCHEME, dotted
 from hayoo.index.config import RankingSettings
 from hayoo.index.format.sites import plain_anchor
 from hayoo.index.map.facts import Template
@@ -35,7 +35,6 @@ from hayoo.index.reduce.usefulness import usefulness
 from hayoo.index.reduce.version_notes import notes_on
 from hayoo.languages import language
 from hayoo.model.kinds import CONTAINERS, SECTION
-from hayoo.model.library import ENTRY_SCHEME
 
 # An instance as one page lists it: its page, position, defining module, source link and type.
 _Instance = tuple[int, int, str, str, Template]

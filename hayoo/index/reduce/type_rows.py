@@ -107,7 +107,7 @@ def write_rows(
         for _, text, is_expanded, definitions, references in rows
     )
     packed = (line.replace(" ", "").encode() for line in lines)
-    write_packed_table(str(folder / "rows"), packed, with_checksums=False)
+    write_packed_table(str(folder / "rows"), packed)
     pairs = array("Q", (each << 32 | n for n, row in enumerate(rows) for each in row.definitions))
     strings = [
         _encode([(group, len(members)) for group, members in groups.items()]),
@@ -116,14 +116,5 @@ def write_rows(
         array("I", classes).tobytes(),
     ]
     write_table(str(folder / "groups"), strings)
-    postings = (
-        item
-        for group, members in groups.items()
-        for item in postings_of(
-            group,
-            [row.text for row in members],
-            supertypes,
-            None if group == typekeys.INSTANCE_GROUP else guards,
-        )
-    )
-    write_keyed_table(str(folder / "postings"), postings)
+    texts = {group: [row.text for row in members] for group, members in groups.items()}
+    write_keyed_table(str(folder / "postings"), postings_of(texts, supertypes, guards))

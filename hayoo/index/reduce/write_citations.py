@@ -38,7 +38,7 @@ def write_citations(plan: Plan, config: Config, generation: Path) -> dict[str, A
     encode, cited = msgspec.json.encode, sorted(citing.passages)
     write_keyed_table(str(folder / "guides"), ((hub, encode(citing.guides[hub])) for hub in guides))
     passages = (encode(citing.passages[number]) for number in cited)
-    write_packed_table(str(folder / "passages"), passages, with_checksums=False)
+    write_packed_table(str(folder / "passages"), passages)
     write_table(str(folder / "usefulness"), [plan.usefulness, array("I", cited).tobytes()])
     prose = next(context for context in config.contexts if context.name == "description")
     _write_text(folder / "text", citing, Analyzer(prose.tokeniser))

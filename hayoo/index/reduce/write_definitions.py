@@ -7,19 +7,25 @@ from pathlib import Path
 from typing import Any
 
 import msgspec
+import numpy as np
 
+from hayoo.common.naming import fragment
 from hayoo.index.config import Config
+from hayoo.index.format import hoogle_rows
 from hayoo.index.format.packed import write_packed_table
 from hayoo.index.format.tables import write_table
 from hayoo.index.map.parts import PageText
 from hayoo.index.reduce.documents import home_parts, text_reader, with_entries
 from hayoo.index.reduce.plan import Definition, Place, Plan
+from hayoo.languages import language
 from hayoo.model.entry import Entry
-from hayoo.model.kinds import SECTION
+from hayoo.model.kinds import CONTAINERS, SECTION
 
 _encode = msgspec.json.Encoder().encode
 # A record starts with these. The bases go to a table of their own.
 STORED_FIELDS = Entry.__struct_fields__.index("bases")
+# The most important definitions get their rows ready to send. Those make most of the hits.
+_READY_SHARE = 1 / 3
 
 
 def record_writer(plan: Plan, config: Config) -> Callable[[Definition, Entry], bytes]:
@@ -28,6 +34,7 @@ def record_writer(plan: Plan, config: Config) -> Callable[[Definition, Entry], b
         for context in config.contexts
         if context.preview and (context.xpath != "doc" or context.prefilter)
     ]
+    least_ready = float(np.quantile(np.asarray(plan.importance), 1 - _READY_SHARE))
 
     def stored(definition: Definition, entry: Entry) -> bytes:
         previews = {}
@@ -43,9 +50,24 @@ def record_writer(plan: Plan, config: Config) -> Callable[[Definition, Entry], b
         fields = msgspec.structs.astuple(entry)[:STORED_FIELDS]
         rare = [source_page, entry.heading_language, entry.is_further_overload]
         is_usual = rare == [None, "", False]
-        return _encode([*fields, previews, definition.page, places, *([] if is_usual else rare)])
+        record = _encode([*fields, previews, definition.page, places, *([] if is_usual else rare)])
+        if plan.importance[definition.number] < least_ready:
+            return record
+        return hoogle_rows.SEPARATOR.join([record, *_ready_row(plan, definition, entry)])
 
     return stored
+
+
+def _ready_row(plan: Plan, definition: Definition, entry: Entry) -> list[bytes]:
+    """Only the language of Hoogle's clients has them, and only where a URL ends in the anchor."""
+    place = definition.places[0]
+    rules = language(plan.modules[place.module].language)
+    is_plain = entry.kind not in (*CONTAINERS, SECTION, "instance") and place.fields is None
+    if not (rules.is_assumed and is_plain) or plan.sites[plan.modules[place.page].site].is_code:
+        return []
+    anchor = fragment(entry.anchor if place.anchor is None else place.anchor)
+    ending = _encode(hoogle_rows.ending(entry, entry.doc, rules))
+    return [b"%d" % place.module, b"%d" % place.page, anchor.encode(), ending[1:]]
 
 
 def write_definitions(plan: Plan, config: Config, folder: Path) -> dict[str, Any]:

@@ -4,13 +4,16 @@ import shutil
 from pathlib import Path
 from typing import Any
 
+import msgspec
 import tantivy
 
 from hayoo.index.config import Config, Context
-from hayoo.index.format import fields
+from hayoo.index.format import fields, leaders
+from hayoo.index.format.store import read_json
 from hayoo.index.reduce.documents import with_entries
 from hayoo.index.reduce.plan import Plan
 from hayoo.index.reduce.terms import Terms, context_fields, weights
+from hayoo.model.kinds import PROSE
 
 _WRITER_BYTES = 500_000_000
 
@@ -30,6 +33,10 @@ def write_text(plan: Plan, config: Config, folder: Path) -> dict[str, Any]:
         steps = 0 if definition.is_instance else plan.usefulness[definition.number]
         for field, factor in weights(definition.importance, steps, rates).items():
             document.add_float(field, fields.weight_value(factor))
+        is_leader = definition.importance >= leaders.LEAST_IMPORTANCE
+        document.add_unsigned(leaders.ORDER, not is_leader)
+        if is_leader:
+            document.add_text(*leaders.LEADER)
         places = tuple([place.module for place in definition.places])
         for field, text in terms.of(entry, definition.page, places):
             document.add_text(field, text)
@@ -43,6 +50,8 @@ def _open(folder: Path, base: str, contexts: list[Context]) -> tantivy.Index:
     # A worker that died may have left a start.
     shutil.rmtree(folder, ignore_errors=True)
     folder.mkdir()
+    if not base:
+        _start(folder, contexts)
     # tantivy never changes a file, so two generations can share them.
     for path in Path(base, "text").iterdir() if base else ():
         if path.suffix != ".lock":
@@ -50,10 +59,27 @@ def _open(folder: Path, base: str, contexts: list[Context]) -> tantivy.Index:
                 (folder / path.name).hardlink_to(path)
             except OSError:
                 shutil.copy(path, folder)
+    return tantivy.Index.open(str(folder))
+
+
+def _start(folder: Path, contexts: list[Context]) -> None:
     builder = tantivy.SchemaBuilder()
     builder.add_integer_field(fields.TEXT_ID, fast=True, indexed=True)
+    builder.add_unsigned_field(leaders.ORDER, fast=True)
     for name in fields.WEIGHTS:
         builder.add_float_field(name, fast=True)
-    for name, detail in {fields.SCOPE: "basic", **context_fields(contexts)}.items():
+    plain = dict.fromkeys([fields.SCOPE, leaders.LEADER.field], "basic")
+    for name, detail in {**plain, **context_fields(contexts)}.items():
         builder.add_text_field(name, tokenizer_name="whitespace", index_option=detail)
-    return tantivy.Index(builder.build(), str(folder))
+    tantivy.Index(builder.build(), str(folder), sort_by_field=leaders.ORDER)
+    # Only BM25 needs a field's lengths, which take a byte for each definition. The builder has no
+    # switch for them.
+    with_lengths = {
+        fields.terms_field(context.name)
+        for context in contexts
+        if context.scoring == "bm25" or context.entries == PROSE or context.name == "description"
+    }
+    meta = read_json(str(folder / "meta.json"))
+    for field in (field for field in meta["schema"] if field["type"] == "text"):
+        field["options"]["indexing"]["fieldnorms"] = field["name"] in with_lengths
+    (folder / "meta.json").write_bytes(msgspec.json.encode(meta))

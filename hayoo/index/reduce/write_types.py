@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 import msgspec
 
 from hayoo.index.config import Config
+from hayoo.index.format.packed import write_packed_table
 from hayoo.index.format.tables import write_keyed_table
 from hayoo.index.format.typekeys import INSTANCE_GROUP, MEANING_BITS, instance_key
 from hayoo.index.map.facts import NO_FACTS
@@ -123,9 +124,13 @@ def _write(
     if meanings.grammar.has_subtypes:
         write_rows(groups, supertypes, classes, folder)
     else:
-        guards = Guards(chain.from_iterable(listed.values()), meanings.is_documented)
+        guards = Guards(chain.from_iterable(listed.values()), meanings)
         write_rows(groups, None, classes, folder, guards)
-    write_keyed_table(str(folder / "instances"), ((k, _encode(listed[k])) for k in sorted(listed)))
+        for head, leading in guards.leading.items():
+            if any(leading):
+                meanings.meaning(head).guards = [sorted(each) if each else None for each in leading]
+    keys = sorted(listed)
+    write_packed_table(str(folder / "instances"), (_encode(listed[key]) for key in keys), keys=keys)
     stored = ((narrow, _encode(found)) for narrow, found in sorted(supertypes.items()) if found)
     write_keyed_table(str(folder / "supertypes"), stored)
     meanings.write(folder)
@@ -157,6 +162,8 @@ def _by_class_and_type(rows: list[Row]) -> dict[int, list[tuple[Sequence[Term], 
         if (
             len(head) > 1
             and head[0] >= 0
+            # Without its synonym, one may say no more than `Show a => Show a`.
+            and head not in context
             and row.is_expanded == (id(row.definitions) in with_synonyms)
         ):
             name = head[-1][0] >> MEANING_BITS if head[-1][0] >= 0 else -1

@@ -53,8 +53,10 @@ def parse_declaration(text: str, links: Mapping[int, str] = _NO_LINKS) -> Signat
 
 class _Parser(Cursor):
     def __init__(self, text: str, links: Mapping[int, str], unfinished: bool) -> None:
+        tokens = TOKEN.finditer(text)
         # Pragmas are as good as comments.
-        tokens = (token for token in TOKEN.finditer(text) if not token[0].startswith("{-#"))
+        if "{-#" in text:
+            tokens = (token for token in tokens if not token[0].startswith("{-#"))
         super().__init__(tokens, text, unfinished)
         self.links = links
         self.constructors = {Constructor("->"): FUNCTION}

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator, Mapping
-from functools import partial
+from functools import cached_property, partial
 from itertools import zip_longest
 from typing import NamedTuple
 
@@ -55,11 +55,15 @@ class WordMatcher:
     ) -> None:
         ranking, self._languages = generation.settings["ranking"], generation.languages
         self._index, self._ranking, self._scope = index, ranking, scope
-        self.qualifiers = Qualifiers(generation, index, scope)
+        self._generation = generation
         self._is_exact = reading.is_exact
         self._rates: Mapping[str, float] = ranking["words"]
         # Beside a type, as in `fold :: a -> b`, words are looked for in names only.
         self._names_only = reading.type_text is not None
+
+    @cached_property
+    def qualifiers(self) -> Qualifiers:
+        return Qualifiers(self._generation, self._index, self._scope)
 
     def _contexts(self, word: Word) -> list[Context]:
         known = self._index.contexts

@@ -8,6 +8,7 @@ from math import inf
 from typing import NamedTuple
 
 from hayoo.common import limits
+from hayoo.index.format.bitsets import members
 from hayoo.index.format.generation import Generation
 from hayoo.index.format.typeindex import Group
 from hayoo.index.format.typekeys import INSTANCE_GROUP
@@ -15,7 +16,7 @@ from hayoo.languages import grammar_of
 from hayoo.model.grammar import Term
 from hayoo.search.text.index import HitFilter
 from hayoo.search.typed.floors import Floors
-from hayoo.search.typed.sieve import Leniency, Sieve, members
+from hayoo.search.typed.sieve import Leniency, Sieve
 from hayoo.search.work import Work
 from hayoo.types.constraints import Solver
 from hayoo.types.goal import Goal
@@ -27,6 +28,8 @@ _SHARE_OF_WORK = 0.9
 _ROWS_PER_CHECK = 16
 # So few rows are sooner tried than parted by their floors.
 _FEW_ROWS = 3
+# A configuration may make a cost 0.
+_LEAST_RATE = 1e-6
 
 
 class TypeHit(NamedTuple):
@@ -67,13 +70,15 @@ class TypeSearch:
     ) -> None:
         self._types = generation.types(language)
         self._importance = generation.importance
-        self._costs = costs
+        self._costs, self._unimportance = costs, costs["unimportance"]
         self._wanted, self._allowed, self._instances = wanted, allowed, instances
         few = allowed.few_hits if allowed else None
         self._masks = None if few is None else self._types.rows_of(few)
         has_subtypes = grammar_of(language).has_subtypes
         self._hierarchy = self._types if has_subtypes else None
-        self._sieve = Sieve(self._types, has_subtypes)
+        self._sieve = Sieve(
+            self._types, has_subtypes, int(costs["most"] / max(costs["specific"], _LEAST_RATE))
+        )
         self._floors = Floors(self._types, costs, has_subtypes)
         self._heap: list[tuple[float, int, _Bucket | Run, int]] = []
         self._arrivals = count()
@@ -126,7 +131,7 @@ class TypeSearch:
 
     def _score(self, cost: float, importance: float) -> float:
         # Rounding makes sums agree whatever their order.
-        return round(cost + self._costs["unimportance"] * (1 - importance), 6)
+        return round((cost + self._unimportance * (1 - importance)) * 1e6) / 1e6
 
     def _is_beaten(self, score: float) -> bool:
         return len(self.hits) == self._wanted and score > self.hits[-1].score

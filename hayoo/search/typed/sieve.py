@@ -4,9 +4,9 @@ Postings know nothing below the third level of a type, and little of a variable'
 the sieve lets through rows that the matcher then rejects.
 """
 
-import re
-from collections.abc import Iterator
 from enum import IntEnum
+from itertools import combinations
+from math import comb
 from typing import Any, NamedTuple
 
 from hayoo.index.format import typekeys
@@ -19,16 +19,15 @@ from hayoo.types.terms import heads, is_variable
 
 # With more arguments than this, each need only fit somewhere.
 _MOST_ASSIGNED = 4
-_MOST_VARIABLES = 6
-_BITS_OF_BYTE = [[bit for bit in range(8) if byte >> bit & 1] for byte in range(256)]
-_NONZERO = re.compile(rb"[^\0]")
+# With more ways to choose the variables that are bound, all of them may be.
+_MOST_CHOICES = 6
 
 
 class Leniency(IntEnum):
     SAME = 0
     # The row's variables may stand for the query's types, and subtypes for their supertypes.
     GENERAL = 1
-    # One of the query's variables may stand for a type of the row's too, or any number may.
+    # One of the query's variables may stand for a type of the row's too, or several may.
     ONE_SPECIFIC = 2
     SPECIFIC = 3
 
@@ -40,8 +39,9 @@ class _Freedom(NamedTuple):
 
 
 class Sieve:
-    def __init__(self, types: TypeIndex, has_subtypes: bool) -> None:
-        self._types, self._has_subtypes = types, has_subtypes
+    def __init__(self, types: TypeIndex, has_subtypes: bool, most_bound: int) -> None:
+        """No match binds more of the query's variables than `most_bound`."""
+        self._types, self._has_subtypes, self._most_bound = types, has_subtypes, most_bound
         self._slots: dict[tuple[int, int, _Freedom, bool], tuple[Term, int]] = {}
 
     def rows(self, goal: Goal, group: Group, leniency: Leniency, among: int) -> int:
@@ -50,11 +50,12 @@ class Sieve:
             return self._rows(goal, group, _Freedom(bool(leniency), flexible), among)
         slots = (*goal.scheme.arguments, goal.scheme.result)
         variables = frozenset(h for slot in slots for h in heads(slot) if is_variable(h))
-        if leniency == Leniency.SPECIFIC or len(variables) > _MOST_VARIABLES:
+        bound = 1 if leniency == Leniency.ONE_SPECIFIC else self._most_bound
+        if not 0 < comb(len(variables), bound) <= _MOST_CHOICES:
             return self._rows(goal, group, _Freedom(True, variables), among)
         rows = 0
-        for variable in variables:
-            rows |= self._rows(goal, group, _Freedom(True, flexible | {variable}), among)
+        for chosen in combinations(variables, bound):
+            rows |= self._rows(goal, group, _Freedom(True, flexible.union(chosen)), among)
         return rows
 
     def _rows(self, goal: Goal, group: Group, freedom: _Freedom, among: int) -> int:
@@ -183,12 +184,3 @@ def _must_differ(one: Any, other: Any, free: frozenset[int]) -> bool:
     if one == other or WILDCARD in (one, other) or one in free or other in free:
         return False
     return is_variable(one) or is_variable(other) or name_number(one) != name_number(other)
-
-
-def members(bits: int, first: int) -> Iterator[int]:
-    """Yield the positions of the set bits. Going by bytes is far quicker than by shifts."""
-    data = bits.to_bytes((bits.bit_length() + 7) // 8, "little")
-    for found in _NONZERO.finditer(data):
-        start = found.start()
-        for bit in _BITS_OF_BYTE[data[start]]:
-            yield first + 8 * start + bit

@@ -6,12 +6,12 @@ from itertools import islice, takewhile
 
 from hayoo.common.naming import dotted
 from hayoo.index.format import typekeys
+from hayoo.index.format.bitsets import members
 from hayoo.index.format.generation import Generation
 from hayoo.index.format.typeindex import Group
 from hayoo.index.format.typekeys import FIRST_NAME, INSTANCE_GROUP, MEANING_BITS, RESULT_SLOT, ROOT
 from hayoo.languages import grammar_of, language
 from hayoo.model.grammar import Term
-from hayoo.search.typed.sieve import members
 
 _MOST_ROWS = 1500
 
