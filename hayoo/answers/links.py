@@ -80,7 +80,7 @@ class Locator:
     def entry(self, definition: StoredDefinition, place: Place) -> str:
         if definition.kind == "package":
             return self.homes(place)[1]
-        if self._is_code(place.page) and definition.kind != "instance":
+        if self.is_code(place.page) and definition.kind != "instance":
             if self._docs_root is not None:
                 return self.view(self.address(definition, place))
             if source := self.source(definition, place):
@@ -97,7 +97,7 @@ class Locator:
         file, _, line = definition.source.rpartition("/")[2].partition("#")
         return self._route(f"source?name={address}&file={quoted(file)}#{quoted(line)}")
 
-    def _is_code(self, module: int) -> bool:
+    def is_code(self, module: int) -> bool:
         return self._generation.site(self._generation.module(module).site).is_code
 
     def _page_url(self, number: int) -> str:
@@ -125,7 +125,7 @@ class Locator:
         return self.site(site) + page_address(path, bool(found.url))
 
     def page(self, number: int, anchor: str = "") -> str:
-        if self._docs_root is not None and self._is_code(number):
+        if self._docs_root is not None and self.is_code(number):
             module = self._generation.module(number)
             rules = language(module.language)
             parts = filter(None, [module.name, rules.name_at(anchor) or anchor])

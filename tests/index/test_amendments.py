@@ -12,6 +12,8 @@ from support import ROOT, copy_sample, names, replace_in_pages
 import hayoo
 from hayoo.answers.index import snapshot_of
 from hayoo.index.format.store import current_generation
+from hayoo.index.publish import plan_of
+from hayoo.index.reduce.plan import Plan
 
 CLASSES = """
 from typing import Protocol
@@ -182,3 +184,24 @@ def test_renamed_overloads_keep_their_order(tmp_path):
     after = [hit.signature for hit in hayoo.open(index).show("unite").overloads]
     assert len(after) > 1
     assert after == [signature.replace("join", "unite") for signature in before]
+
+
+def test_a_change_to_most_packages_is_merged(tmp_path, monkeypatch):
+    monkeypatch.setattr("hayoo.index.reduce.changes._FEW_BYTES", 0)
+    docs, index = copy_sample(tmp_path / "docs"), tmp_path / "index"
+    updated(docs, index)
+    replace_in_pages(docs / "larder", "fetch", "obtain")
+    assert not updated(docs, index)
+    assert_as_fresh(docs, index, ["fetch", "obtain"])
+
+
+def test_a_copied_index_compares_only_what_changed(tmp_path):
+    docs, copy = copy_sample(tmp_path / "docs"), tmp_path / "copy"
+    updated(docs, tmp_path / "index")
+    shutil.copytree(tmp_path / "index", copy)
+    replace_in_pages(docs / "supper", "cook", "simmer")
+    assert updated(docs, copy)
+    layout = Plan(plan_of(Path(current_generation(str(copy))))).layout
+    compared = {layout.sites[layout.inputs[n].site].package for n in layout.amended_inputs}
+    assert compared == {"supper"}
+    assert_as_fresh(docs, copy, ["cook", "simmer"])

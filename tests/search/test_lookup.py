@@ -305,3 +305,17 @@ def test_a_filter_does_not_make_a_further_word_the_correction(tmp_path):
     hayoo.build(docs, tmp_path / "index")
     results = hayoo.open(tmp_path / "index").search("decltuter +supper")
     assert "declutter +supper" in (results.suggestion, results.corrected)
+
+
+def test_an_alias_that_starts_its_own_target_is_not_followed_again(tmp_path):
+    lines = [
+        *("-- Hoogle documentation", "@package pantry", "@version 1.0", "-- | <pre>"),
+        *("--   import qualified Pantry.Extra as Pantry", "--   import qualified Pantry.Tin as Q"),
+        *("--   </pre>", "module Pantry.Tin", "fill :: Int"),
+        *("module Pantry.Extra.Tin", "fill :: Bool", "module Pantry.Extra", "seal :: Int"),
+    ]
+    (tmp_path / "pantry.txt").write_text("\n".join(lines))
+    hayoo.build(tmp_path / "pantry.txt", tmp_path / "index", jobs=1)
+    index = hayoo.open(tmp_path / "index")
+    assert [hit.module for hit in index.search("Q.fill")] == ["Pantry.Tin"]
+    assert index.search("Pantry.seal")[0].module == "Pantry.Extra"

@@ -6,10 +6,12 @@ the row from `item` on.
 """
 
 from hayoo.common.patterns import lazy
-from hayoo.model.kinds import CONTAINERS
+from hayoo.model.kinds import CONTAINERS, SECTION
 from hayoo.model.language import Declared, Language
 
 SEPARATOR = b"\t"
+# These have other homes or another language than the rest of their page, or are seldom hits.
+NEVER_READY = (*CONTAINERS, SECTION, "instance")
 # Hoogle writes these in bold.
 _KEYWORDS = lazy(
     r"(?:(?:type|data) family|type|data|newtype|class|pattern|instance|module|package) (?!::)"

@@ -15,6 +15,10 @@ LEADER = Term("leader", "yes")
 ORDER = "order"
 
 
+def is_leader(importance: float) -> bool:
+    return importance >= LEAST_IMPORTANCE
+
+
 def narrowed(query: Query, is_common: Callable[[Term], bool]) -> tuple[Query, float]:
     """Let its common terms find only leaders, and return the most that those terms score.
 

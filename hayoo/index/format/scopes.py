@@ -62,6 +62,7 @@ def qualifier_terms(module: str, with_initials: bool = True) -> tuple[str, ...]:
     return tuple(dict.fromkeys(terms))
 
 
+@lru_cache(maxsize=20_000)
 def qualifier_fit(qualifier: str, module: str) -> int:
     """Say how well `Map` in `Map.insert` names a module, from 0 (not at all) to 4 (in full)."""
     qualifier, module = dotted(qualifier), dotted(module)

@@ -6,6 +6,7 @@ two. That is the whole change only if no other package has a share in it, which 
 
 from collections import Counter
 from collections.abc import Iterator
+from os.path import basename, getsize
 from typing import Any, NamedTuple
 
 from hayoo.index.map.facts import Facts
@@ -21,6 +22,8 @@ from hayoo.model.kinds import CONTAINERS, PROSE
 
 # An entry's page, anchor, kind, parent and name, and how many before it have those too.
 Key = tuple[int, str, str, str, str, int]
+# Beyond this share of all parts, a merge is quicker than comparing, unless they are small anyway.
+_MOST_COMPARED, _FEW_BYTES = 0.3, 2_000_000
 
 
 class Merged(NamedTuple):
@@ -130,13 +133,18 @@ def _changed_inputs(earlier: Layout, layout: Layout) -> list[int]:
 
     require(outline(earlier) == outline(layout), "a package or a page came or went")
     pairs = zip(earlier.inputs, layout.inputs, strict=True)
-    sites = {new.site for old, new in pairs if old.part != new.part}
+    # An index that was copied has the same parts in another folder.
+    sites = {new.site for old, new in pairs if basename(old.part) != basename(new.part)}
     documenting = (each for each in layout.inputs if layout.sites[each.site].language != PROSE)
     twins = {
         site for each in documenting if each.documents for site in (each.site, *each.documents)
     }
     require(sites and sites.isdisjoint(twins), "a package has both docs and code")
-    return [number for number, each in enumerate(layout.inputs) if each.site in sites]
+    changed = [number for number, each in enumerate(layout.inputs) if each.site in sites]
+    sizes = [getsize(each.part) for each in layout.inputs]
+    most = max(_MOST_COMPARED * sum(sizes), _FEW_BYTES)
+    require(sum(sizes[number] for number in changed) <= most, "too many packages changed")
+    return changed
 
 
 def _guides(layout: Layout, inputs: list[int]) -> list[object]:

@@ -17,7 +17,8 @@ from hayoo.languages import language
 from hayoo.model.entry import Entry
 from hayoo.model.kinds import DIRECTIVE, SECTION
 
-Modules = Sequence[plan.Module | generation.Module]
+# Returns a module by its number.
+ModuleFinder = Callable[[int], plan.Module | generation.Module]
 # The name of a field, and terms with spaces between them.
 Filling = list[tuple[str, str]]
 _Filler = Callable[[Entry, dict[str, str]], Filling]
@@ -50,10 +51,10 @@ def weights(importance: float, usefulness_steps: int, rates: dict[str, float]) -
 
 class Terms:
     def __init__(
-        self, contexts: Sequence[Context], modules: Modules, sites: Sequence[Site]
+        self, contexts: Sequence[Context], module: ModuleFinder, sites: Sequence[Site]
     ) -> None:
-        self._contexts, self._modules, self._sites = contexts, modules, sites
-        self._scope = _ScopeWriter(modules, sites)
+        self._contexts, self._module, self._sites = contexts, module, sites
+        self._scope = _ScopeWriter(module, sites)
         self._filler = cache(lambda position, locale: _filler(contexts[position], locale))
         self._at_home = lru_cache(maxsize=1000)(self._shared_at_home)
         self._headings = [
@@ -81,7 +82,7 @@ class Terms:
         self, number: int, is_section: bool
     ) -> tuple[dict[str, str], Filling, list[_Filler]]:
         """Return a module's parts, the terms that its definitions share, and what gives more."""
-        module = self._modules[number]
+        module = self._module(number)
         home, kind = home_parts(module, self._sites[module.site]), SECTION * is_section
         shared, own = [], []
         for position, context in enumerate(self._contexts):
@@ -114,8 +115,8 @@ def _filler(context: Context, locale: str) -> _Filler:
 
 
 class _ScopeWriter:
-    def __init__(self, modules: Modules, sites: Sequence[Site]) -> None:
-        self.modules, self.sites = modules, sites
+    def __init__(self, module: ModuleFinder, sites: Sequence[Site]) -> None:
+        self.module, self.sites = module, sites
         self.sets_with: dict[str, set[str]] = {}
         for site in (site for site in sites if site.sets):
             self.sets_with.setdefault(site.package, set()).update(site.sets)
@@ -123,7 +124,7 @@ class _ScopeWriter:
         self.of_place = lru_cache(maxsize=50_000)(self._of_place)
 
     def terms(self, entry: Entry, page: int, places: tuple[int, ...]) -> str:
-        rules = language(self.modules[page].language)
+        rules = language(self.module(page).language)
         is_free = rules.members_belong_to_module or entry.kind == SECTION
         shared = self.shared(places, entry.kind, None if is_free else entry.parent)
         if entry.deprecated:
@@ -142,18 +143,18 @@ class _ScopeWriter:
 
     def _shared(self, places: tuple[int, ...], kind: str, parent: str | None) -> str:
         """`parent` is None where a qualifier names only the module, and never the class."""
-        home = self.modules[places[0]]
+        home = self.module(places[0])
         terms = [term(scopes.KIND, kind), term(scopes.HOME_MODULE, home.name)]
         if not self.sites[home.site].is_current:
             terms.append(scopes.SUPERSEDED)
         if self.sets_with:
             terms += [term(scopes.SET, name) for name in self._sets(places, home.site)]
         for number in places:
-            terms.append(self.of_place(number, self.modules[number].site == home.site, parent))
+            terms.append(self.of_place(number, self.module(number).site == home.site, parent))
         return " ".join(terms)
 
     def _of_place(self, number: int, is_at_home: bool, parent: str | None) -> str:
-        module = self.modules[number]
+        module = self.module(number)
         package = self.sites[module.site].package
         terms = [term(scopes.PACKAGE, package)]
         if module.name:
@@ -176,7 +177,7 @@ class _ScopeWriter:
         package = self.sites[home].package
         return {
             name
-            for site in (self.sites[self.modules[number].site] for number in places)
+            for site in (self.sites[self.module(number).site] for number in places)
             for name in site.sets
             if site.package == package or name not in self.sets_with.get(package, ())
         }

@@ -19,7 +19,7 @@ from hayoo.index.reduce.documents import home_parts, text_reader, with_entries
 from hayoo.index.reduce.plan import Definition, Place, Plan
 from hayoo.languages import language
 from hayoo.model.entry import Entry
-from hayoo.model.kinds import CONTAINERS, SECTION
+from hayoo.model.kinds import SECTION
 
 _encode = msgspec.json.Encoder().encode
 # A record starts with these. The bases go to a table of their own.
@@ -62,7 +62,7 @@ def _ready_row(plan: Plan, definition: Definition, entry: Entry) -> list[bytes]:
     """Only the language of Hoogle's clients has them, and only where a URL ends in the anchor."""
     place = definition.places[0]
     rules = language(plan.modules[place.module].language)
-    is_plain = entry.kind not in (*CONTAINERS, SECTION, "instance") and place.fields is None
+    is_plain = entry.kind not in hoogle_rows.NEVER_READY and place.fields is None
     if not (rules.is_assumed and is_plain) or plan.sites[plan.modules[place.page].site].is_code:
         return []
     anchor = fragment(entry.anchor if place.anchor is None else place.anchor)

@@ -26,14 +26,17 @@ def write_text(plan: Plan, config: Config, folder: Path) -> dict[str, Any]:
         writer.delete_documents_by_query(
             tantivy.Query.term_set_query(index.schema, fields.TEXT_ID, spent)
         )
-    terms, rates = Terms(config.contexts, plan.modules, plan.sites), config.ranking.words
+    terms, rates = (
+        Terms(config.contexts, plan.modules.__getitem__, plan.sites),
+        config.ranking.words,
+    )
     for definition, entry in with_entries(plan, plan.layout.first_new_text_id):
         document = tantivy.Document()
         document.add_integer(fields.TEXT_ID, definition.text_id)
         steps = 0 if definition.is_instance else plan.usefulness[definition.number]
         for field, factor in weights(definition.importance, steps, rates).items():
             document.add_float(field, fields.weight_value(factor))
-        is_leader = definition.importance >= leaders.LEAST_IMPORTANCE
+        is_leader = leaders.is_leader(definition.importance)
         document.add_unsigned(leaders.ORDER, not is_leader)
         if is_leader:
             document.add_text(*leaders.LEADER)

@@ -7,7 +7,7 @@ from typing import Any
 import msgspec
 
 from hayoo.index.config import Context
-from hayoo.index.format import fields
+from hayoo.index.format import fields, leaders
 from hayoo.index.format.analysis import Analyzer
 from hayoo.index.format.citations import BESIDE_LINK
 from hayoo.index.format.generation import Generation, StoredDefinition
@@ -26,7 +26,7 @@ class Documents:
         assert generation.citations
         self._generation, self._cited = generation, generation.citations
         self.contexts = msgspec.convert(generation.settings["contexts"], list[Context])
-        self._terms = Terms(self.contexts, generation.modules, generation.sites)
+        self._terms = Terms(self.contexts, generation.module, generation.sites)
         self._prose = Analyzer(next(c for c in self.contexts if c.name == "description").tokeniser)
         self.width, self._blocks = 0, []
         if generation.engine.vectors_stamp():
@@ -60,6 +60,7 @@ class Documents:
         document: Document = {
             layout.ID: str(number),
             layout.NUMBER: number,
+            layout.ORDER: (not leaders.is_leader(generation.importance[number])) << 32 | number,
             layout.IS_DEFINITION: "true",
             layout.RECORD: msgspec.json.encode(definition).decode(),
         }

@@ -75,9 +75,12 @@ class SolrEngine:
         return int(self._search(Fixed(query, 1), [("rows", 0)])["response"]["numFound"])
 
     def best(self, query: Query, wanted: int, weight: str = "") -> list[Scored]:
-        order = [("sort", f"score desc,{layout.NUMBER} asc"), ("fl", f"{layout.NUMBER},score")]
+        order = [
+            ("sort", f"score desc,{layout.ORDER} asc"),
+            ("fl", f"{layout.NUMBER},{layout.ORDER},score"),
+        ]
         found = self._search(query, [("rows", wanted), *order], weight)["response"]["docs"]
-        return [Scored(each["score"], each[layout.NUMBER], each[layout.NUMBER]) for each in found]
+        return [Scored(each["score"], each[layout.NUMBER], each[layout.ORDER]) for each in found]
 
     def best_cited(self, query: Query, wanted: int) -> list[Scored]:
         return self.best(query, wanted)

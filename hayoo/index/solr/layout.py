@@ -9,6 +9,8 @@ from math import ceil
 import msgspec
 
 ID, NUMBER, RECORD, CONTENT = "id", "number", "record", "content"
+# Ties go by this, so that they fall as in the embedded engine.
+ORDER = "order"
 # Only definitions have this field.
 IS_DEFINITION = "is_definition"
 MANIFEST_ID = "manifest"

@@ -91,6 +91,7 @@ def _fixed_fields(width: int) -> list[Element]:
         _field(layout.ID, "string", indexed=True, docValues=True, required=True),
         _field(layout.IS_DEFINITION, "string", indexed=True),
         _field(layout.NUMBER, "int", indexed=True, docValues=True),
+        _field(layout.ORDER, "long", docValues=True),
         _field(layout.RECORD, "string", stored=True),
         _field(layout.CONTENT, "binary", stored=True),
         _field(fields.SCOPE, "string", indexed=True, docValues=True, multiValued=True),

@@ -1,0 +1,66 @@
+"""The classes by which the sieve rules rows out. It must agree with the solver."""
+
+import pytest
+from full_scan import full_scan
+
+import hayoo
+from hayoo.answers.index import snapshot_of
+from hayoo.search.typed.goals import goals
+from hayoo.search.typed.languages import type_queries
+from hayoo.search.typed.search import TypeSearch
+from hayoo.search.work import Work
+
+FRUITS = [f"Fruit{number}" for number in range(80)]
+# Each use of a class has a constraint, and eight functions that differ in their last argument.
+USES = {
+    "wide": "Edible a",
+    "general": "Snack a",
+    "inherited": "Treat a",
+    "leading": "PairsWith a b",
+}
+LISTING = [
+    *("@package pantry", "@version 1.0", "module Pantry"),
+    *(f"data {name}" for name in [*FRUITS, "Stone", "Jar", "Lid"]),
+    "type Same a = a",
+    "class Edible a",
+    *(f"instance Pantry.Edible Pantry.{name}" for name in FRUITS),
+    "instance Pantry.Edible a => Pantry.Edible (Pantry.Same a)",
+    "class Snack a",
+    "instance Pantry.Edible a => Pantry.Snack a",
+    "class Edible a => Treat a",
+    "class PairsWith a b",
+    "instance Pantry.PairsWith Pantry.Fruit1 b",
+    *(
+        f"{use}{number} :: {constraint} => a -> {name} -> Jar"
+        for use, constraint in USES.items()
+        for number, name in enumerate(FRUITS[10:18])
+    ),
+]
+
+
+@pytest.fixture(scope="module")
+def generation(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("guards")
+    (folder / "pantry.txt").write_text("\n".join(["-- Hoogle documentation", *LISTING]))
+    hayoo.build(folder / "pantry.txt", folder / "index", jobs=1)
+    return snapshot_of(hayoo.open(folder / "index")).generation
+
+
+@pytest.mark.parametrize(
+    ("argument", "found"),
+    [
+        ("Fruit1", {"wide0", "general0", "inherited0", "leading0"}),
+        ("Fruit2", {"wide0", "general0", "inherited0"}),
+        ("Stone", set()),
+        ("a", {"wide0", "general0", "inherited0", "leading0"}),
+    ],
+)
+def test_only_rows_that_match_are_tried(generation, argument, found):
+    text = f"{argument} -> Fruit10 -> Jar"
+    (query,) = type_queries(text, 0, generation, ["haskell"])
+    search = TypeSearch(generation, "haskell", query.costs, 50, None, False)
+    search.run(goals(query), Work())
+    assert [hit[:2] for hit in search.hits] == full_scan(generation, text, 50)
+    names = {generation.definition(hit.number).name for hit in search.hits}
+    assert {name for name in names if name.endswith("0")} == found
+    assert search.tried == len(names)
