@@ -133,6 +133,8 @@ class Grammar:
     has_subtypes = False
     # Constructors of one argument, such as `&`, that fit each other and the bare type at a cost.
     references: Sequence[str] = ()
+    # The modules of classes whose instances the compiler makes, so that no list has them all.
+    compiler_solved: Sequence[str] = ()
 
     def heading(self, heading: Heading) -> list[Signature]:
         """Return a signature for each way to call an entry, or none if it has no types."""

@@ -87,8 +87,10 @@ class Solver:
         if has_fitted or self.known.rules_out(constraint):
             return None
         # Whatever instance there may be needs those of the superclasses.
-        needed = self._superclasses_of(constraint) if depth < _DEEPEST_INSTANCE else []
-        return self._judge_all(needed, depth + 1, steps) and unverified
+        needed = self._superclasses_of(constraint)
+        if needed and next(steps) <= _MOST_INSTANCES:
+            return self._judge_all(needed, depth, steps) and unverified
+        return unverified
 
     def _superclasses_of(self, constraint: Term) -> list[Term]:
         head, *superclasses = self.known.superclasses(constraint[0]) or [[WILDCARD]]

@@ -2,6 +2,7 @@
 
 import pytest
 from full_scan import full_scan
+from support import copy_sample, names, replace_in_pages
 
 import hayoo
 from hayoo.answers.index import snapshot_of
@@ -15,7 +16,7 @@ FRUITS = [f"Fruit{number}" for number in range(80)]
 USES = {
     "wide": "Edible a",
     "general": "Snack a",
-    "inherited": "Treat a",
+    "inherited": "Treat7 a",
     "leading": "PairsWith a b",
 }
 LISTING = [
@@ -27,7 +28,8 @@ LISTING = [
     "instance Pantry.Edible a => Pantry.Edible (Pantry.Same a)",
     "class Snack a",
     "instance Pantry.Edible a => Pantry.Snack a",
-    "class Edible a => Treat a",
+    "class Edible a => Treat0 a",
+    *(f"class Treat{number} a => Treat{number + 1} a" for number in range(7)),
     "class PairsWith a b",
     "instance Pantry.PairsWith Pantry.Fruit1 b",
     *(
@@ -35,6 +37,8 @@ LISTING = [
         for use, constraint in USES.items()
         for number, name in enumerate(FRUITS[10:18])
     ),
+    *("module GHC.Records", "class HasField x r a", "getField :: HasField x r a => r -> [a]"),
+    "instance GHC.Records.HasField x Pantry.Jar Pantry.Lid",
 ]
 
 
@@ -61,6 +65,26 @@ def test_only_rows_that_match_are_tried(generation, argument, found):
     search = TypeSearch(generation, "haskell", query.costs, 50, None, False)
     search.run(goals(query), Work())
     assert [hit[:2] for hit in search.hits] == full_scan(generation, text, 50)
-    names = {generation.definition(hit.number).name for hit in search.hits}
-    assert {name for name in names if name.endswith("0")} == found
-    assert search.tried == len(names)
+    matched = {generation.definition(hit.number).name for hit in search.hits}
+    assert {name for name in matched if name.endswith("0")} == found
+    assert search.tried == len(matched)
+
+
+def test_a_class_that_the_compiler_solves_is_never_refuted(generation):
+    hits = hayoo.open(generation.index).search("Stone -> [Fruit1]")
+    assert [hit.why[0] for hit in hits] == ["needs an instance that is not indexed"]
+
+
+def test_a_package_and_its_fork_each_keep_their_instances(tmp_path):
+    copy_sample(tmp_path / "docs/larder", "larder")
+    fork = copy_sample(tmp_path / "docs/cellar", "larder")
+    (fork / "larder.cabal").unlink()
+    replace_in_pages(fork, "larder", "cellar")
+    hayoo.build(tmp_path / "docs", tmp_path / "index", jobs=1)
+    index = hayoo.open(tmp_path / "index")
+    assert sorted(hit.package for hit in index.search("instance Perishable")) == [
+        "cellar",
+        "larder",
+    ]
+    for package in ("cellar", "larder"):
+        assert names(index.search(f"weigh is:exact +{package} :: Item -> Grams")) == ["weigh"]

@@ -1,6 +1,7 @@
 """Works out which types a class may hold for, so that the sieve can rule rows out by constraints.
 
-It goes by the names of types alone, and so admits all that `types/constraints.py` would.
+It goes by the names of types alone, and so admits all that `types/constraints.py` would. It may
+refuse more only where that gives up, at its limits.
 """
 
 from collections import defaultdict

@@ -2,7 +2,7 @@
 
 from array import array
 from collections import Counter
-from collections.abc import Hashable, Iterator
+from collections.abc import Iterator
 from itertools import chain, groupby
 from operator import attrgetter
 from typing import Any
@@ -19,6 +19,7 @@ from hayoo.index.reduce.citing import Uses
 from hayoo.index.reduce.gather_bases import with_bases_gathered
 from hayoo.index.reduce.identity import BriefEntry, EntryGroup, brief_entries, merge
 from hayoo.index.reduce.importance import Floats, Patterns, by_group, combine, log_scale, page_rank
+from hayoo.index.reduce.instances import ListedInstance, add_instances
 from hayoo.index.reduce.linker import Linker
 from hayoo.index.reduce.placing import Placer
 from hayoo.index.reduce.plan import (
@@ -36,8 +37,6 @@ from hayoo.index.reduce.version_notes import notes_on
 from hayoo.languages import language
 from hayoo.model.kinds import CONTAINERS, SECTION
 
-# An instance as one page lists it: its page, position, defining module, source link and type.
-_Instance = tuple[int, int, str, str, Template]
 # When choosing the module to show a definition under, beside the weights of importance.
 _OLDER_VERSION = 50
 _PER_LEVEL = 0.12
@@ -53,7 +52,7 @@ class _Planner:
         self.layout, self.draft = layout, Draft(layout)
         self.weights = ranking.importance
         self.ranking = ranking
-        self.instances: list[_Instance] = []
+        self.instances: list[ListedInstance] = []
         self.reexports: list[tuple[int, str]] = []
         self.page_factors: list[float] = []
         self.placer = Placer(layout)
@@ -76,7 +75,7 @@ class _Planner:
         self.draft.citing = uses.citing
         self.draft.usefulness = usefulness(self.draft, own, uses, ranking.usefulness)
         del own, uses
-        self.add_instances()
+        add_instances(self.draft, self.instances, self.linker, self.placer)
 
     def add_definitions(self, groups: list[EntryGroup]) -> list[list[BriefEntry]]:
         """Return the entries of each definition, its own first."""
@@ -278,57 +277,3 @@ class _Planner:
         for number, entry in members:
             ranks[number] = owners.get((entry.page, entry.parent.rpartition(".")[2]), rank[number])
         return ranks
-
-    def _older_site(self, page: int) -> int | None:
-        site = self.layout.modules[page].site
-        return None if self.layout.sites[site].is_current else site
-
-    def add_instances(self) -> None:
-        """An instance is listed under its class, its types, and every re-export of those."""
-        layout, definitions = self.layout, self.draft.definitions
-        found: dict[Hashable, tuple[float, list[int], _Instance]] = {}
-        for instance in self.instances:
-            page, _, module, _, template = instance
-            targets = [
-                self.linker.definition(page, link) if link else None
-                for _, link in template.constructors
-            ]
-            names = [name.rpartition(".")[2] for name, _ in template.constructors]
-            # Where it is defined settles which namesakes it is about. Failing that, links do.
-            key = template.json, *names, module or tuple(targets), self._older_site(page)
-            score = layout.module_scores[page] + 100 * (layout.modules[page].name == module)
-            if key not in found or score > found[key][0]:
-                found[key] = score, [target for target in targets if target is not None], instance
-        numbers = {(module.site, module.name): n for n, module in enumerate(layout.modules)}
-        by_name = {(m.language, m.name): m.site for m in reversed(layout.modules)}
-        for _, types, (page, position, module, source, _) in sorted(
-            found.values(), key=lambda f: f[2][:2]
-        ):
-            here = layout.modules[page]
-            # Its rarest type or class is the likeliest to be from the same package.
-            rarest = min(
-                (definitions[t] for t in types),
-                key=lambda definition: definition.importance,
-                default=None,
-            )
-            guesses = [layout.modules[rarest.places[0].module].site] if rarest else []
-            if source and (linked := self.linker.finder.follow(here.site, source)[0]) is not None:
-                guesses.insert(0, linked)
-            guesses.insert(len(guesses) * layout.sites[here.site].is_current, here.site)
-            known = [site for site in guesses if (site, module) in numbers]
-            site = known[0] if known else by_name.get((here.language, module), guesses[0])
-            home = (site, module) if module else (here.site, here.name)
-            if home not in numbers:
-                numbers[home] = len(layout.modules)
-                layout.modules.append(Module(*home, "", here.language))
-            importance = rarest.importance if rarest else 0
-            definitions.append(
-                Definition(
-                    page,
-                    position,
-                    True,
-                    self.placer.alone(numbers[home], page),
-                    importance,
-                    len(definitions),
-                )
-            )

@@ -120,6 +120,10 @@ def _write(
     groups = rows_of(importance, meanings, signatures)
     groups |= rows_of(importance, meanings, instances, INSTANCE_GROUP)
     listed = _by_class_and_type(groups.get(INSTANCE_GROUP, []))
+    solved = frozenset(meanings.grammar.compiler_solved)
+    listed = {
+        k: v for k, v in listed.items() if solved.isdisjoint(meanings.meaning(k >> 32).modules)
+    }
     classes = sorted({key >> 32 for key in listed})
     if meanings.grammar.has_subtypes:
         write_rows(groups, supertypes, classes, folder)

@@ -37,6 +37,7 @@ class Types(Grammar):
         Wrapper("IO", -1, may_be_unnamed=True),
         Wrapper("Either", -1, takes_error=True),
     )
+    compiler_solved = ("GHC.Records",)
     is_curried = needs_only_text = prefers_documented_aliases = True
 
     def heading(self, heading: Heading) -> list[Signature]:
