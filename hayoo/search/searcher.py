@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 from enum import IntEnum
+from functools import partial
 from typing import NamedTuple
 
 from hayoo.common.errors import QueryError
@@ -50,6 +51,8 @@ class Searcher:
         work = work or Work()
         if len(query.readings) == 1 and not query.error:
             return Ranking(self.generation, self.text, query.plain, wanted, work)
+        if typed := self._surely_typed(query, wanted, work):
+            return typed
         chosen, best, ranking = query.plain, _Evidence.NONE, None
         for reading in query.readings:
             # Only the very heading of a section would make it the better reading.
@@ -73,6 +76,20 @@ class Searcher:
             return Ranking(self.generation, self.text, chosen, wanted, work)
         ranking.keep(wanted)
         return ranking
+
+    def _surely_typed(self, query: ParsedQuery, wanted: int, work: Work) -> Ranking | None:
+        """A type that has hits within its filters has some without, and need not be tried so."""
+        is_filtered = query.plain.required or query.plain.excluded
+        standings = [reading.standing for reading in query.readings]
+        if query.error or not is_filtered or standings != ["plain", "literal"]:
+            return None
+        rank = partial(Ranking, self.generation, self.text, work=work)
+        with suppress(QueryError):
+            words = query.readings[1]._replace(required=[], excluded=[])
+            if not (self.text.sections and rank(words, CLOSE_AMONG).is_close):
+                typed = rank(query.plain, wanted)
+                return None if typed.is_doubtful else typed
+        return None
 
     def _evidence(self, ranking: Ranking) -> _Evidence:
         reading = ranking.reading

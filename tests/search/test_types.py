@@ -266,3 +266,11 @@ def test_a_filtered_search_is_the_full_result_filtered(any_index, monkeypatch, f
                 ] == expected
                 compared += 1
     assert compared > 15
+
+
+@pytest.mark.parametrize("narrowing", ["", " +larder", " language:haskell", " -supper"])
+def test_a_type_with_hits_is_searched_once(index, monkeypatch, narrowing):
+    runs, run = [], TypeSearch.run
+    monkeypatch.setattr(TypeSearch, "run", lambda *arguments: runs.append(run(*arguments)))
+    assert "parseGrams" in names(index.search(f"String -> Grams{narrowing}"))
+    assert len(runs) == 1
