@@ -42,12 +42,22 @@ LISTING = [
 ]
 
 
-@pytest.fixture(scope="module")
-def generation(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("guards")
-    (folder / "pantry.txt").write_text("\n".join(["-- Hoogle documentation", *LISTING]))
+def generation_of(folder, lines):
+    (folder / "pantry.txt").write_text("\n".join(["-- Hoogle documentation", *lines]))
     hayoo.build(folder / "pantry.txt", folder / "index", jobs=1)
     return snapshot_of(hayoo.open(folder / "index")).generation
+
+
+def searched(generation, text):
+    (query,) = type_queries(text, 0, generation, ["haskell"])
+    search = TypeSearch(generation, "haskell", query.costs, 50, None, False)
+    search.run(goals(query), Work())
+    return search
+
+
+@pytest.fixture(scope="module")
+def generation(tmp_path_factory):
+    return generation_of(tmp_path_factory.mktemp("guards"), LISTING)
 
 
 @pytest.mark.parametrize(
@@ -61,9 +71,7 @@ def generation(tmp_path_factory):
 )
 def test_only_rows_that_match_are_tried(generation, argument, found):
     text = f"{argument} -> Fruit10 -> Jar"
-    (query,) = type_queries(text, 0, generation, ["haskell"])
-    search = TypeSearch(generation, "haskell", query.costs, 50, None, False)
-    search.run(goals(query), Work())
+    search = searched(generation, text)
     assert [hit[:2] for hit in search.hits] == full_scan(generation, text, 50)
     matched = {generation.definition(hit.number).name for hit in search.hits}
     assert {name for name in matched if name.endswith("0")} == found
@@ -88,3 +96,12 @@ def test_a_package_and_its_fork_each_keep_their_instances(tmp_path):
     ]
     for package in ("cellar", "larder"):
         assert names(index.search(f"weigh is:exact +{package} :: Item -> Grams")) == ["weigh"]
+
+
+def test_a_slot_keeps_only_the_wide_guards_with_the_most_rows(tmp_path, monkeypatch):
+    monkeypatch.setattr("hayoo.index.reduce.postings._MOST_WIDE_GUARDS", 1)
+    lines = ["class Ripe a", *(f"instance Pantry.Ripe Pantry.{name}" for name in FRUITS[1:])]
+    lines += [f"ripe{n} :: Ripe a => a -> {name} -> Jar" for n, name in enumerate(FRUITS[10:17])]
+    generation = generation_of(tmp_path, [*LISTING[:3], *lines, *LISTING[3:]])
+    search = searched(generation, "Stone -> Fruit10 -> Jar")
+    assert (search.hits, search.tried) == ([], 1)

@@ -1,7 +1,7 @@
 """Works out the postings of the type index. `format/typekeys.py` says what they hold."""
 
 from array import array
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 
 import msgspec
@@ -19,7 +19,7 @@ _decode = msgspec.json.Decoder().decode
 _FEWEST_IN_BITSET = 16
 _MOST_IN_NARROW_GUARD = 60
 # A search asks each wide guard of a slot in turn, which must be quicker than trying its rows.
-_FEWEST_WIDELY_GUARDED = 6
+_FEWEST_WIDELY_GUARDED, _MOST_WIDE_GUARDS = 6, 24
 _Postings = dict[int, "array[int]"]
 # The rows that have a guard on a slot.
 _Guarded = dict[tuple[int, Guard], list[int]]
@@ -127,14 +127,16 @@ def _gather(
 
 def _add_guards(postings: _Postings, guarded: _Guarded, wide_guards: dict[Guard, int]) -> None:
     """A narrow guard is posted under each name that it admits, and a wide one under its number."""
-    for (slot, guard), rows in guarded.items():
+    wide_in_slot: Counter[int] = Counter()
+    for (slot, guard), rows in sorted(guarded.items(), key=lambda item: -len(item[1])):
         if len(guard) <= _MOST_IN_NARROW_GUARD:
             postings[slot | typekeys.IS_GUARDED].extend(rows)
             for name in guard:
                 postings[typekeys.posting_key(slot, typekeys.ADMITS, FIRST_NAME + name)].extend(
                     rows
                 )
-        elif len(rows) >= _FEWEST_WIDELY_GUARDED:
+        elif len(rows) >= _FEWEST_WIDELY_GUARDED and wide_in_slot[slot] < _MOST_WIDE_GUARDS:
+            wide_in_slot[slot] += 1
             number = wide_guards.setdefault(guard, len(wide_guards))
             postings[slot | typekeys.WIDE_GUARDS].append(number)
             postings[typekeys.posting_key(slot, typekeys.WIDELY_GUARDED, number)].extend(rows)
