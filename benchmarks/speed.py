@@ -92,10 +92,8 @@ def throughput(client: Client, work: Path) -> float:
 
 
 def runner(*command: object, **variables: str) -> Callable[[str], object]:
-    # An installed package has its bytecode cached.
-    environment = {k: v for k, v in os.environ.items() if k != "PYTHONDONTWRITEBYTECODE"}
     return lambda query: subprocess.run(
-        [*map(str, command), query], check=True, capture_output=True, env=environment | variables
+        [*map(str, command), query], check=True, capture_output=True, env=os.environ | variables
     )
 
 
@@ -128,6 +126,8 @@ def main() -> None:
     add("--edit", nargs=2, metavar=("PAGE", "NAME"), help="time an update that renames a function")
     add("--reuse", action="store_true", help="search the indexes of an earlier run")
     options = parser.parse_args()
+    # An installed package has its bytecode cached.
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
     work: Path = options.work
     work.mkdir(parents=True, exist_ok=True)
     corpora = {
