@@ -35,6 +35,7 @@ from refreshes import FOLDER_FAULTS, SERVER_FAULTS, served
 import hayoo
 from hayoo.index.format.amendments import AMENDED
 from hayoo.index.format.store import current_generation
+from hayoo.index.reduce.carry import is_worth_carrying
 from hayoo.web.app import create_app
 from hayoo.web.settings import Settings
 
@@ -77,6 +78,9 @@ class Trial:
             if all(_gist(index.search(q).as_dict()) == self.expected[q] for q in _QUERIES):
                 return int(index.search(_QUERIES[0])[0].version or 0)
         return None
+
+    def counts(self) -> dict[str, int]:
+        return dict(json.loads(self.command("status", "--json").stdout)["counts"])
 
     def generations(self) -> int:
         return len(list(self.index.glob("generations/*")))
@@ -132,7 +136,9 @@ def kill_builds(trial: Trial, kills: int) -> Counts:
 
 
 def kill_amendments(trial: Trial, kills: int) -> Counts:
-    """It needs 30,000 definitions, or nothing is amended. Every tenth change is merged."""
+    """Every tenth change is merged."""
+    if not is_worth_carrying(trial.counts()["definitions"]):
+        return Counter(["not tried, since an index this small is never amended"])
     counts, page = Counter[str](), trial.work / "marker/Supper.html"
 
     def edit(number: int) -> None:
@@ -382,7 +388,7 @@ def spoil_sources(trial: Trial) -> Counts:
     package = max(docs.iterdir(), key=lambda folder: len(list(folder.rglob("*.html"))))
 
     def entries() -> int:
-        return int(json.loads(trial.command("status", "--json").stdout)["counts"]["entries"])
+        return trial.counts()["entries"]
 
     def refresh(fault: str, expected: int) -> Counts:
         build, status = trial.command("index"), trial.command("status")

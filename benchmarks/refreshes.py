@@ -67,10 +67,13 @@ class _Handler(SimpleHTTPRequestHandler):
             return super().do_GET()
         page = Path(self.translate_path(self.path))
         page = page / "index.html" if page.is_dir() else page
-        status, body = self.server.spoiler(page.read_bytes() if page.is_file() else b"")
+        content = page.read_bytes() if page.is_file() else b""
+        status, body = self.server.spoiler(content)
+        # A file that is cut short keeps its type. As HTML, it would be a new page to the crawler.
+        is_cut = bool(body) and content.startswith(body)
         self.send_response(status)
         self.send_header("Location", "/login")
-        self.send_header("Content-Type", "text/html")
+        self.send_header("Content-Type", self.guess_type(page) if is_cut else "text/html")
         self.end_headers()
         self.wfile.write(body)
         return None
