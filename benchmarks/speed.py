@@ -39,11 +39,16 @@ def report(what: str, unit: str, figures: Sequence[float], note: str = "") -> No
     print(f"{what:24}", *(f"{figure:9.2f} {unit:3}" for figure in figures), ratio, note, flush=True)
 
 
+def _environment() -> dict[str, str]:
+    """An installed package has its bytecode cached."""
+    return {name: value for name, value in os.environ.items() if name != "PYTHONDONTWRITEBYTECODE"}
+
+
 def resources(command: Words) -> tuple[float, float]:
     """Run a command, and return its seconds and the peak gigabytes of all its processes."""
     began, peak = time.monotonic(), 0
     quiet = subprocess.DEVNULL
-    process = psutil.Popen(list(map(str, command)), stdout=quiet, stderr=quiet)
+    process = psutil.Popen(list(map(str, command)), stdout=quiet, stderr=quiet, env=_environment())
     while process.poll() is None:
         with suppress(psutil.Error):
             family = [process, *process.children(recursive=True)]
@@ -92,8 +97,9 @@ def throughput(client: Client, work: Path) -> float:
 
 
 def runner(*command: object, **variables: str) -> Callable[[str], object]:
+    environment = _environment() | variables
     return lambda query: subprocess.run(
-        [*map(str, command), query], check=True, capture_output=True, env=os.environ | variables
+        [*map(str, command), query], check=True, capture_output=True, env=environment
     )
 
 
@@ -126,8 +132,6 @@ def main() -> None:
     add("--edit", nargs=2, metavar=("PAGE", "NAME"), help="time an update that renames a function")
     add("--reuse", action="store_true", help="search the indexes of an earlier run")
     options = parser.parse_args()
-    # An installed package has its bytecode cached.
-    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
     work: Path = options.work
     work.mkdir(parents=True, exist_ok=True)
     corpora = {
