@@ -79,7 +79,7 @@ class Trial:
                 return int(index.search(_QUERIES[0])[0].version or 0)
         return None
 
-    def counts(self) -> dict[str, int]:
+    def sizes(self) -> dict[str, int]:
         return dict(json.loads(self.command("status", "--json").stdout)["counts"])
 
     def generations(self) -> int:
@@ -137,7 +137,8 @@ def kill_builds(trial: Trial, kills: int) -> Counts:
 
 def kill_amendments(trial: Trial, kills: int) -> Counts:
     """Every tenth change is merged."""
-    if not is_worth_carrying(trial.counts()["definitions"]):
+    sizes = trial.sizes()
+    if not is_worth_carrying(sizes["definitions"] + sizes["instances"]):
         return Counter(["not tried, since an index this small is never amended"])
     counts, page = Counter[str](), trial.work / "marker/Supper.html"
 
@@ -388,7 +389,7 @@ def spoil_sources(trial: Trial) -> Counts:
     package = max(docs.iterdir(), key=lambda folder: len(list(folder.rglob("*.html"))))
 
     def entries() -> int:
-        return trial.counts()["entries"]
+        return trial.sizes()["entries"]
 
     def refresh(fault: str, expected: int) -> Counts:
         build, status = trial.command("index"), trial.command("status")
